@@ -1,0 +1,51 @@
+//! The clock and the chance that expressions may read. Both are virtual, so a run can be repeated.
+
+use fastrand::Rng;
+
+#[derive(Clone, Debug)]
+pub struct Ambient {
+    /// Milliseconds since 1970.
+    pub now: i64,
+    rng: Rng,
+}
+
+impl Ambient {
+    pub fn new(now: i64, seed: u64) -> Ambient {
+        Ambient { now, rng: Rng::with_seed(seed) }
+    }
+
+    /// At least 0 and less than 1.
+    pub fn fraction(&mut self) -> f64 {
+        self.rng.f64()
+    }
+
+    /// Less than `bound`, or 0 if that is 0. Draws are 64 bits wide everywhere, so WebAssembly gets the same ones.
+    pub fn below(&mut self, bound: u64) -> u64 {
+        self.rng.u64(..bound.max(1))
+    }
+
+    pub fn uuid(&mut self) -> String {
+        uuid::Builder::from_random_bytes(self.rng.u128(..).to_le_bytes()).into_uuid().to_string()
+    }
+}
+
+/// The generator of `java.util.Random`, which AWS uses wherever a workflow gives its own seed.
+pub(crate) struct JavaRandom(u64);
+
+impl JavaRandom {
+    const MULTIPLIER: u64 = 0x5_DEEC_E66D;
+    const MASK: u64 = (1 << 48) - 1;
+
+    pub(crate) fn new(seed: i64) -> JavaRandom {
+        JavaRandom((seed as u64 ^ Self::MULTIPLIER) & Self::MASK)
+    }
+
+    fn bits(&mut self, count: u32) -> u64 {
+        self.0 = self.0.wrapping_mul(Self::MULTIPLIER).wrapping_add(11) & Self::MASK;
+        self.0 >> (48 - count)
+    }
+
+    pub(crate) fn fraction(&mut self) -> f64 {
+        ((self.bits(26) << 27) + self.bits(27)) as f64 / (1u64 << 53) as f64
+    }
+}

@@ -1,0 +1,65 @@
+//! Values to text.
+
+use std::{collections::TryReserveError, fmt};
+
+use jiter::{CompactFormat, JsonFormat, JsonWriter, PrettyFormat};
+
+use crate::{Value, number::Spelling};
+
+impl Value {
+    /// Compact JSON, [`Value::size`] bytes long.
+    pub fn to_json(&self) -> String {
+        self.print(CompactFormat)
+    }
+
+    /// JSON indented by two spaces.
+    pub fn to_pretty_json(&self) -> String {
+        self.print(PrettyFormat::new(2))
+    }
+
+    fn print(&self, format: impl JsonFormat) -> String {
+        let mut bytes = Vec::with_capacity(self.size());
+        let mut writer = JsonWriter::with_format(&mut bytes, format);
+        // Writing fails only when memory runs out.
+        let written = write(self, &mut writer);
+        writer.finish();
+        written.ok().and_then(|()| String::from_utf8(bytes).ok()).unwrap_or_default()
+    }
+}
+
+fn write<F: JsonFormat>(value: &Value, writer: &mut JsonWriter<'_, F>) -> Result<(), TryReserveError> {
+    match value {
+        Value::Null => writer.write_null(),
+        Value::Bool(flag) => writer.write_bool(*flag),
+        Value::Number(number) => match &number.0 {
+            Spelling::Integer(integer) => writer.write_i64(*integer),
+            Spelling::Other(literal) => writer.write_raw(literal),
+        },
+        Value::String(text) => writer.write_str(text),
+        Value::Array(items) => {
+            writer.start_array()?;
+            items.iter().try_for_each(|item| write(item, writer))?;
+            writer.end_array()
+        }
+        Value::Object(object) => {
+            writer.start_object()?;
+            for (key, member) in object.iter() {
+                writer.write_key(key)?;
+                write(member, writer)?;
+            }
+            writer.end_object()
+        }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.to_json())
+    }
+}
+
+impl fmt::Debug for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,95 @@
+//! Shared strings.
+
+use std::{borrow::Borrow, fmt, hash, ops::Deref, rc::Rc};
+
+/// A string that is cheap to clone and knows its size as JSON.
+#[derive(Clone, PartialOrd, Ord, Eq)]
+pub struct Text {
+    text: Rc<str>,
+    size: u32,
+}
+
+impl Text {
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    /// The length in bytes as JSON, with quotes and escapes.
+    pub fn size(&self) -> usize {
+        self.size as usize
+    }
+}
+
+impl From<&str> for Text {
+    fn from(text: &str) -> Text {
+        let width = |byte: u8| match byte {
+            b'"' | b'\\' | b'\n' | b'\r' | b'\t' | 0x08 | 0x0c => 2,
+            ..0x20 => 6,
+            _ => 1,
+        };
+        let size = 2 + text.bytes().map(width).sum::<usize>();
+        Text { text: text.into(), size: size.try_into().unwrap_or(u32::MAX) }
+    }
+}
+
+impl From<String> for Text {
+    fn from(text: String) -> Text {
+        text.as_str().into()
+    }
+}
+
+impl From<&Text> for Text {
+    fn from(text: &Text) -> Text {
+        text.clone()
+    }
+}
+
+impl Default for Text {
+    fn default() -> Text {
+        "".into()
+    }
+}
+
+impl Deref for Text {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.text
+    }
+}
+
+impl Borrow<str> for Text {
+    fn borrow(&self) -> &str {
+        &self.text
+    }
+}
+
+impl PartialEq for Text {
+    fn eq(&self, other: &Text) -> bool {
+        self.text == other.text
+    }
+}
+
+impl PartialEq<str> for Text {
+    fn eq(&self, other: &str) -> bool {
+        self.as_str() == other
+    }
+}
+
+impl hash::Hash for Text {
+    fn hash<H: hash::Hasher>(&self, state: &mut H) {
+        self.text.hash(state);
+    }
+}
+
+impl fmt::Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.text.fmt(f)
+    }
+}
+
+impl fmt::Debug for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.text.fmt(f)
+    }
+}

@@ -1,0 +1,61 @@
+//! Reading, writing and measuring values.
+#![cfg(test)]
+
+use asl_value::{MAX_DEPTH, Value};
+use fastrand::Rng;
+
+fn parse(text: &str) -> Value {
+    text.parse().unwrap()
+}
+
+#[test]
+fn key_order_and_number_spellings_survive() {
+    let text = r#"{"2":1.50,"1":[9007199254740993,1E+3,-0,123456789012345678901234567890],"__proto__":null}"#;
+    assert_eq!(parse(text).to_json(), text);
+}
+
+#[test]
+fn a_repeated_key_keeps_its_last_value() {
+    assert_eq!(parse(r#"{"a":1,"b":2,"a":3}"#).to_json(), r#"{"a":3,"b":2}"#);
+}
+
+#[test]
+fn equality_ignores_key_order_and_spelling() {
+    assert_eq!(parse(r#"{"a":1,"b":[2]}"#), parse(r#"{"b":[2.0],"a":1}"#));
+    assert_ne!(parse("9007199254740993"), parse("9007199254740992"));
+}
+
+#[test]
+fn errors_name_the_place_and_the_cause() {
+    let error = |text: &str| text.parse::<Value>().unwrap_err().to_string();
+    assert_eq!(error("{\n \"é\": “x”}"), "JSON needs straight double quotes, not curly ones (line 2, column 7)");
+    assert_eq!(error("[1,]"), "JSON allows no comma after the last member (line 1, column 4)");
+    assert_eq!(error(&"[".repeat(100_000)), format!("nested more than {MAX_DEPTH} levels deep (line 1, column 1001)"));
+}
+
+fn random_value(rng: &mut Rng, depth: u32) -> Value {
+    let text = |rng: &mut Rng| {
+        (0..rng.u8(..4))
+            .map(|_| rng.choice("a\"\\\n\u{1}\u{7f}é😀".chars().collect::<Vec<_>>()).unwrap())
+            .collect::<String>()
+    };
+    match rng.u8(..if depth == 0 { 4 } else { 6 }) {
+        0 => Value::Null,
+        1 => rng.bool().into(),
+        2 => (rng.i64(..) >> rng.u8(..64)).into(),
+        3 => text(rng).into(),
+        4 => (0..rng.u8(..4)).map(|_| random_value(rng, depth - 1)).collect(),
+        _ => Value::Object((0..rng.u8(..40)).map(|_| (text(rng).into(), random_value(rng, depth - 1))).collect()),
+    }
+}
+
+#[test]
+fn any_value_round_trips_and_knows_its_size() {
+    for seed in 0..300 {
+        let value = random_value(&mut Rng::with_seed(seed), 2);
+        let text = value.to_json();
+        assert_eq!(text.len(), value.size(), "{text}");
+        assert_eq!(parse(&value.to_pretty_json()).to_json(), text);
+        assert_eq!(serde_json::from_str::<serde_json::Value>(&text).unwrap().to_string(), text);
+    }
+}
