@@ -1,0 +1,37 @@
+//! `cargo xtask`: the project's commands. Each installs the tools that it needs.
+
+mod build;
+mod check;
+mod tools;
+
+use std::{env, path::Path};
+
+use anyhow::{Result, bail};
+use xshell::Shell;
+
+const USAGE: &str = "\
+usage: cargo xtask COMMAND
+
+  serve [ARGS]    build the page, serve it on loopback and rebuild it on each change (ARGS go to `trunk serve`)
+  test            run every test, the browser's too
+  dist            write the optimised site to dist/ and the JavaScript package to target/npm/
+  package         write only the JavaScript package
+  site            write a quick, unoptimised site to target/site/
+  browser [ARGS]  run the browser tests on that site (ARGS go to `playwright test`)
+  lint            run rustfmt, clippy, eslint and tsc";
+
+fn main() -> Result<()> {
+    let sh = Shell::new()?;
+    sh.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").canonicalize()?);
+    let arguments: Vec<String> = env::args().skip(1).collect();
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["serve", ref rest @ ..] => build::serve(&sh, rest),
+        ["test"] => check::test(&sh),
+        ["dist"] => build::dist(&sh),
+        ["package"] => build::package(&sh),
+        ["site"] => build::quick_site(&sh),
+        ["browser", ref rest @ ..] => check::browser(&sh, rest),
+        ["lint"] => check::lint(&sh),
+        _ => bail!("{USAGE}"),
+    }
+}
