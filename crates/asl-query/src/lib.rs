@@ -2,9 +2,11 @@
 
 mod ambient;
 mod hash;
+mod jsonata;
 
 pub use ambient::Ambient;
 pub use hash::Algorithm;
+pub use jsonata::{Evaluator, JSONATA_FUNCTIONS, Jsonata, JsonataError, JsonataFunction, Read, Refusal, RefusalKind};
 
 /// Why an expression's text was refused.
 #[derive(Clone, Debug, PartialEq)]

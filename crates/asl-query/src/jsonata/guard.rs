@@ -1,0 +1,329 @@
+//! Plants calls to the meter in an expression, because the library counts neither work nor memory.
+//!
+//! Whatever repeats pays each time round, and whatever builds a value has it weighed. So no value outgrows AWS's
+//! bound, and no step between two payments takes long.
+
+use asl_value::Text;
+use indexmap::IndexMap;
+use jsonata_core::ast::{AstNode, BinaryOp, PathStep, Stage};
+
+use super::{
+    JSONATA_FUNCTIONS, JsonataFunction,
+    host::Hook,
+    meter::MAX_NESTING,
+    names::{self, Reach},
+    tree::{self, children, filters, number, wrap},
+};
+
+/// A few short loops that hold no others are bounded by their data, and run much faster unmetered.
+const FREE_LOOPS: usize = 8;
+const SHORT: usize = 24;
+
+pub(super) fn plant(mut tree: AstNode, variables: &IndexMap<Text, Reach>) -> AstNode {
+    let mut planter = Planter { nodes: 0, free_loops: FREE_LOOPS };
+    planter.visit(&mut tree, Place::TOP);
+    let mut statements = Vec::new();
+    for (at, name) in variables.keys().enumerate() {
+        let mut value = Hook::Variable.call([number(at)]);
+        // A workflow's variable may be called `count`. Where there is none, the name means the function.
+        if let Some(position) = JsonataFunction::position(name) {
+            let mut function = names::as_callback(position);
+            planter.visit(&mut function, Place::TOP);
+            value = AstNode::Conditional {
+                condition: Box::new(tree::call("exists", [value.clone()])),
+                then_branch: Box::new(value),
+                else_branch: Some(Box::new(function)),
+            };
+        }
+        let lhs = Box::new(AstNode::variable(name.as_str()));
+        statements.push(AstNode::Binary { op: BinaryOp::ColonEqual, lhs, rhs: Box::new(value) });
+    }
+    statements.push(tree);
+    AstNode::Block(statements)
+}
+
+#[derive(Clone, Copy)]
+struct Place {
+    /// Levels of nesting since the last one that the meter is told of.
+    depth: usize,
+    /// Levels of nesting in the text.
+    level: usize,
+    repeats: bool,
+    /// The last thing that a function does.
+    is_tail: bool,
+    /// The library treats the node here by its shape, so a call around it would change its meaning.
+    keeps_shape: bool,
+}
+
+impl Place {
+    const TOP: Place = Place { depth: 1, level: 1, repeats: false, is_tail: false, keeps_shape: false };
+
+    fn inner(self) -> Place {
+        Place { depth: self.depth + 1, level: self.level + 1, is_tail: false, keeps_shape: false, ..self }
+    }
+}
+
+struct Planter {
+    /// Counts the nodes visited that no loop has yet been charged for.
+    nodes: usize,
+    free_loops: usize,
+}
+
+impl Planter {
+    fn visit(&mut self, node: &mut AstNode, place: Place) {
+        use AstNode::*;
+        self.nodes += 1;
+        if place.level > MAX_NESTING {
+            *node = Hook::Overflow.call([]);
+            return;
+        }
+        let inner = place.inner();
+        match node {
+            Path { .. } => self.path(node, place),
+            Function { name, .. } if name == Hook::Builtin.name() => self.builtin(node, place),
+            Function { .. } | Call { .. } | Binary { op: BinaryOp::ChainPipe, .. } => self.call(node, place),
+            Lambda { body, .. } => {
+                let (before, depth) = (self.nodes, least_depth(body));
+                self.visit(body, Place { depth: 1, repeats: true, is_tail: true, ..inner });
+                let pay = Hook::Invoke.call([number(self.nodes - before), number(depth)]);
+                wrap(body, |body| Block(vec![pay, body]));
+            }
+            Variable(_) | String(_) if place.is_tail => wrap(node, |node| Hook::Weigh.call([node])),
+            Conditional { .. } | Block(_) | FunctionApplication(_) => {
+                let is_branching = matches!(node, Conditional { .. });
+                let children = children(node);
+                let last = children.len().saturating_sub(1);
+                for (at, (child, _)) in children.into_iter().enumerate() {
+                    let is_result = at == last || (is_branching && at == 1);
+                    let keeps_shape =
+                        is_result && place.keeps_shape && matches!(child, Path { .. } | Block(_) | Sort { .. });
+                    self.visit(child, Place { is_tail: is_result && place.is_tail, keeps_shape, ..inner });
+                }
+            }
+            Binary { op, lhs, rhs } => {
+                self.visit(lhs, inner);
+                self.visit(rhs, inner);
+                let hook = match op {
+                    BinaryOp::Concatenate => Hook::Concatenate,
+                    BinaryOp::Range => Hook::Range,
+                    BinaryOp::In => return wrap(rhs, |rhs| Hook::Search.call([rhs])),
+                    _ if compares(*op) && !is_literal(lhs) && !is_literal(rhs) && place.repeats => {
+                        return wrap(rhs, |rhs| Hook::Scan.call([rhs]));
+                    }
+                    _ => return,
+                };
+                *node = hook.call([lhs, rhs].map(|side| std::mem::replace(&mut **side, Undefined)));
+            }
+            Array(items) | ArrayGroup(items) => {
+                for item in items.iter_mut() {
+                    let is_nested = starts_with_brackets(item);
+                    let may_spread = !is_nested && !is_literal(item) && !matches!(item, Object(_));
+                    self.visit(item, Place { keeps_shape: is_nested, ..inner });
+                    if may_spread {
+                        wrap(item, |item| Hook::Spread.call([item]));
+                    }
+                }
+                weigh(node, place);
+            }
+            Object(_) | ObjectTransform { .. } | Sort { .. } | Transform { .. } => {
+                let takes_path = !matches!(node, Object(_));
+                let is_sort = matches!(node, Sort { .. });
+                for (child, per_item) in children(node) {
+                    if per_item {
+                        self.body(child, Hook::Item, Place { repeats: place.repeats || is_sort, ..inner });
+                    } else {
+                        let keeps_shape = takes_path && !matches!(child, Function { .. } | Call { .. } | Binary { .. });
+                        self.visit(child, Place { keeps_shape, ..inner });
+                    }
+                }
+                match node {
+                    Transform { location, .. } => wrap(location, |it| Hook::Locate.call([it, tree::context()])),
+                    _ => weigh(node, place),
+                }
+            }
+            _ => children(node).into_iter().for_each(|(child, _)| self.visit(child, inner)),
+        }
+    }
+
+    /// Guards what runs once for each item.
+    fn body(&mut self, node: &mut AstNode, hook: Hook, place: Place) {
+        let mut allowance = SHORT;
+        if hook == Hook::Item && !place.repeats && self.free_loops > 0 && is_short_and_flat(node, &mut allowance) {
+            self.free_loops -= 1;
+            return;
+        }
+        let before = self.nodes;
+        self.visit(node, Place { repeats: true, ..place });
+        let cost = number(std::mem::replace(&mut self.nodes, before + 1) - before);
+        match node {
+            // The payment has no value, so it adds no item.
+            AstNode::ArrayGroup(items) => items.push(hook.call([cost])),
+            AstNode::FunctionApplication(inner) if place.keeps_shape => {
+                wrap(inner, |inner| AstNode::Block(vec![hook.call([cost]), inner]));
+            }
+            AstNode::FunctionApplication(inner) => wrap(inner, |inner| hook.call([cost, inner])),
+            _ if place.keeps_shape => {}
+            _ => wrap(node, |node| hook.call([cost, node])),
+        }
+    }
+
+    fn path(&mut self, node: &mut AstNode, place: Place) {
+        let AstNode::Path { steps } = node else { return };
+        let route = route(steps).filter(|_| place.repeats);
+        let calls = matches!(steps[0].node, AstNode::Function { .. } | AstNode::Call { .. }) && !place.keeps_shape;
+        let builds =
+            calls || steps.iter().enumerate().any(|(at, step)| !is_key(&step.node) && (at > 0 || !is_variable(step)));
+        let inner = Place { depth: if calls { 1 } else { place.depth + 1 }, ..place.inner() };
+        let mut is_joining = false;
+        for (at, step) in steps.iter_mut().enumerate() {
+            let keeps_shape = step.inner_tuple || matches!(step.node, AstNode::ArrayGroup(_) | AstNode::Sort { .. });
+            if at == 0 || matches!(step.node, AstNode::Sort { .. }) {
+                self.visit(&mut step.node, Place { keeps_shape: true, ..inner });
+            } else if is_joining || !is_key(&step.node) {
+                self.body(
+                    &mut step.node,
+                    if is_joining { Hook::Tuple } else { Hook::Item },
+                    Place { keeps_shape, ..inner },
+                );
+            }
+            is_joining |= step.focus.is_some() || (step.index_var.is_some() && place.repeats);
+            for filter in filters(&mut step.stages).filter(|filter| !is_literal(filter)) {
+                self.body(filter, Hook::Item, inner);
+            }
+        }
+        if place.keeps_shape {
+            return;
+        }
+        if let Some(route) = route {
+            wrap(node, |path| Hook::Second.call([Hook::Walk.call(route), path]));
+        }
+        if calls {
+            nest(node, place);
+        } else if builds {
+            weigh(node, place);
+        }
+    }
+
+    fn builtin(&mut self, node: &mut AstNode, place: Place) {
+        let AstNode::Function { args, .. } = node else { return };
+        let [AstNode::Number(position), _, given @ ..] = &mut args[..] else { return };
+        let function = &JSONATA_FUNCTIONS[*position as usize];
+        let may_call_back =
+            function.callback().is_some_and(|at| given.len() > at || matches!(function.name, "each" | "sift"))
+                || matches!(function.name, "replace" | "match") && !given.iter().skip(1).all(is_literal);
+        if !may_call_back {
+            return given.iter_mut().for_each(|argument| self.visit(argument, place.inner()));
+        }
+        // Only the evaluator that made a function can call it, so these calls stay with the library.
+        let mut given = args.split_off(2);
+        let is_told = !place.keeps_shape;
+        for argument in &mut given {
+            self.visit(argument, Place { depth: if is_told { 1 } else { place.depth + 1 }, ..place.inner() });
+        }
+        if function.callback().is_none() && given.len() > 2 {
+            // `$replace` multiplies its subject by its replacement.
+            wrap(&mut given[0], |subject| Hook::Subject.call([subject]));
+            wrap(&mut given[1], |pattern| Hook::Pattern.call([pattern]));
+            wrap(&mut given[2], |replacement| Hook::Replacement.call([replacement]));
+        } else if let Some(first) = given.first_mut().filter(|first| !matches!(first, AstNode::Lambda { .. })) {
+            wrap(first, |first| Hook::Spread.call([first]));
+        }
+        *node = tree::call(function.name, given);
+        nest(node, place);
+    }
+
+    /// A call to a function of the expression's own.
+    fn call(&mut self, node: &mut AstNode, place: Place) {
+        let is_chain = matches!(node, AstNode::Binary { .. });
+        // A call in tail position takes its caller's place, and so nests no deeper.
+        let place = Place { keeps_shape: place.keeps_shape || (place.is_tail && !is_chain), ..place };
+        let inner = Place { depth: if place.keeps_shape { place.depth + 1 } else { 1 }, ..place.inner() };
+        for (at, (child, _)) in children(node).into_iter().enumerate() {
+            self.visit(child, Place { keeps_shape: is_chain && at == 1, ..inner });
+        }
+        nest(node, place);
+    }
+}
+
+fn nest(node: &mut AstNode, place: Place) {
+    if !place.keeps_shape {
+        wrap(node, |node| Hook::Leave.call([Hook::Enter.call([number(place.depth)]), node]));
+    }
+}
+
+fn weigh(node: &mut AstNode, place: Place) {
+    if !place.keeps_shape && !children(node).iter().all(|(child, _)| is_literal(child)) {
+        wrap(node, |node| Hook::Weigh.call([node]));
+    }
+}
+
+/// Where a path starts and the keys and indexes that it follows from there; `null` stands for a wildcard.
+fn route(steps: &[PathStep]) -> Option<Vec<AstNode>> {
+    let mut route = vec![if is_variable(&steps[0]) { steps[0].node.clone() } else { tree::context() }];
+    for (at, step) in steps.iter().enumerate() {
+        match &step.node {
+            AstNode::Name(key) => route.push(AstNode::string(key)),
+            AstNode::Wildcard | AstNode::Descendant => route.push(AstNode::Null),
+            AstNode::Variable(_) if at == 0 => {}
+            _ => break,
+        }
+        match step.stages.first() {
+            Some(Stage::Filter(index)) if matches!(**index, AstNode::Number(_)) => route.push((**index).clone()),
+            Some(Stage::Filter(_)) => break,
+            _ => {}
+        }
+    }
+    (route.len() > 1 && steps.len() > 1).then_some(route)
+}
+
+/// Whether the node only compares and computes with the fields of its item.
+fn is_short_and_flat(node: &mut AstNode, allowance: &mut usize) -> bool {
+    use {AstNode::*, BinaryOp::*};
+    let is_flat = match &*node {
+        Binary { op, .. } => !matches!(op, Concatenate | Range | ChainPipe | ColonEqual | In),
+        Path { steps } => steps.iter().all(|step| step.stages.is_empty() && !names::binds(step)),
+        Variable(name) => name.is_empty(),
+        Name(_) | Unary { .. } | Conditional { .. } | Block(_) | FunctionApplication(_) | Object(_) => true,
+        _ => is_literal(node),
+    };
+    *allowance = allowance.saturating_sub(1);
+    is_flat && *allowance > 0 && children(node).into_iter().all(|(child, _)| is_short_and_flat(child, allowance))
+}
+
+/// How deep a function's body nests, whichever way its conditions go.
+fn least_depth(node: &mut AstNode) -> usize {
+    1 + match node {
+        AstNode::Conditional { condition, .. } => least_depth(condition),
+        AstNode::Binary { lhs, .. } => least_depth(lhs),
+        _ => 0,
+    }
+}
+
+fn compares(op: BinaryOp) -> bool {
+    use BinaryOp::*;
+    matches!(op, Equal | NotEqual | LessThan | LessThanOrEqual | GreaterThan | GreaterThanOrEqual)
+}
+
+fn starts_with_brackets(node: &AstNode) -> bool {
+    match node {
+        AstNode::Path { steps } => steps.len() == 1 && starts_with_brackets(&steps[0].node),
+        AstNode::ObjectTransform { input, .. } => starts_with_brackets(input),
+        _ => matches!(node, AstNode::Array(_)),
+    }
+}
+
+fn is_literal(node: &AstNode) -> bool {
+    use AstNode::*;
+    match node {
+        Unary { operand, .. } => matches!(**operand, Number(_)),
+        _ => matches!(node, String(_) | Number(_) | Boolean(_) | Null | Regex { .. }),
+    }
+}
+
+fn is_key(node: &AstNode) -> bool {
+    matches!(node, AstNode::Name(_) | AstNode::Wildcard | AstNode::Descendant | AstNode::Parent(_))
+}
+
+fn is_variable(step: &PathStep) -> bool {
+    matches!(step.node, AstNode::Variable(_))
+}

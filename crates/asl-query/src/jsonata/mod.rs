@@ -1,0 +1,98 @@
+//! JSONata as Step Functions runs it, on `jsonata-core`, which no other module sees.
+//!
+//! Parsing checks the text (`syntax`), finds what each name means (`names`), and plants calls in the tree (`guard`)
+//! that report to a `meter`. Evaluating carries values over the `bridge` and answers those calls (`host`).
+
+mod added;
+mod bridge;
+mod catalog;
+mod error;
+mod guard;
+mod host;
+mod library;
+mod meter;
+mod names;
+mod syntax;
+mod tree;
+
+use std::fmt;
+
+use asl_value::{Location, Step, Text, Value};
+use jsonata_core::ast::AstNode;
+
+pub use catalog::{JSONATA_FUNCTIONS, JsonataFunction};
+pub use error::{JsonataError, Refusal, RefusalKind};
+pub use names::Read;
+
+use crate::Ambient;
+use host::{Hook, Host};
+use names::Names;
+
+/// An expression that AWS would accept in a definition.
+#[derive(Clone)]
+pub struct Jsonata {
+    source: Text,
+    names: Names,
+    plain_path: Option<(Text, Location)>,
+    guarded: AstNode,
+}
+
+impl Jsonata {
+    /// `source` is the text between `{%` and `%}`.
+    pub fn parse(source: &str) -> Result<Jsonata, Refusal> {
+        let source = source.trim();
+        // AWS accepts any nesting in a definition, and fails when the expression runs.
+        let mut tree = syntax::parse(source)?.unwrap_or_else(|| Hook::Overflow.call([]));
+        let plain_path = names::plain_path(&tree);
+        let names = names::resolve(&mut tree)?;
+        let guarded = guard::plant(tree, &names.variables);
+        Ok(Jsonata { source: source.into(), names, plain_path, guarded })
+    }
+
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
+    /// What the expression reads from outside, without repeats, in the order written.
+    pub fn reads(&self) -> &[Read] {
+        &self.names.reads
+    }
+
+    /// The variable and the place in it, if the expression is nothing but keys and constant indexes.
+    pub fn as_plain_path(&self) -> Option<(Text, Location)> {
+        self.plain_path.clone()
+    }
+}
+
+impl fmt::Debug for Jsonata {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{{% {} %}}", self.source)
+    }
+}
+
+/// Evaluates expressions. Keep one for a whole run: it remembers the data that it has converted.
+#[derive(Default)]
+pub struct Evaluator {
+    /// Many runs never need one.
+    host: Option<Host>,
+}
+
+impl Evaluator {
+    /// `None` is JSONata's undefined. Of two bindings with one name, the first counts.
+    pub fn evaluate(
+        &mut self,
+        expression: &Jsonata,
+        bindings: &[(Text, Value)],
+        ambient: &mut Ambient,
+    ) -> Result<Option<Value>, JsonataError> {
+        let follow = |(variable, location): &(Text, Vec<Step>)| bound(bindings, variable)?.at(location);
+        if let Some(value) = expression.plain_path.as_ref().and_then(follow) {
+            return Ok(Some(value.clone()));
+        }
+        self.host.get_or_insert_with(Host::new).evaluate(expression, bindings, ambient)
+    }
+}
+
+fn bound<'a>(bindings: &'a [(Text, Value)], variable: &Text) -> Option<&'a Value> {
+    bindings.iter().find(|(name, _)| name == variable).map(|(_, value)| value)
+}
