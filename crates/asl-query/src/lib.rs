@@ -1,12 +1,24 @@
 //! Paths, payload templates, intrinsic functions and JSONata, as AWS evaluates them. Nothing here knows states.
 
 mod ambient;
+mod cursor;
+mod expression;
 mod hash;
+mod intrinsic;
+mod java;
 mod jsonata;
+mod path;
+mod template;
+pub mod timestamp;
 
 pub use ambient::Ambient;
+pub use expression::{Expression, Problem, QueryError, Scope};
 pub use hash::Algorithm;
+pub use intrinsic::Intrinsic;
+pub use java::java_text;
 pub use jsonata::{Evaluator, JSONATA_FUNCTIONS, Jsonata, JsonataError, JsonataFunction, Read, Refusal, RefusalKind};
+pub use path::{Conflict, Miss, Path, Root};
+pub use template::Template;
 
 /// Why an expression's text was refused.
 #[derive(Clone, Debug, PartialEq)]

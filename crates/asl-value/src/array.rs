@@ -12,6 +12,7 @@ pub struct Array {
 
 impl Array {
     fn new(items: Rc<[Value]>) -> Array {
+        crate::meter::add(items.len(), 24);
         Array { extent: Extent::of(items.iter().map(|item| (0, item))), items }
     }
 }

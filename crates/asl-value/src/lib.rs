@@ -5,6 +5,7 @@
 
 mod array;
 mod location;
+mod meter;
 mod number;
 mod object;
 mod parse;
@@ -14,6 +15,7 @@ mod value;
 
 pub use array::Array;
 pub use location::{Location, Step};
+pub use meter::allocated_bytes;
 pub use number::Number;
 pub use object::Object;
 pub use parse::{MAX_DEPTH, ParseError};

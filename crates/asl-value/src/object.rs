@@ -19,6 +19,7 @@ impl Object {
     /// For keys known to differ. Collecting from an iterator takes any keys.
     pub fn from_distinct(entries: impl IntoIterator<Item = (Text, Value)>) -> Object {
         let entries: Rc<[(Text, Value)]> = entries.into_iter().collect();
+        crate::meter::add(entries.len(), 40);
         Object { extent: Extent::of(entries.iter().map(|(key, value)| (key.size() + 1, value))), entries }
     }
 

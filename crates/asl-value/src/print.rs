@@ -63,3 +63,9 @@ impl fmt::Debug for Value {
         fmt::Display::fmt(self, f)
     }
 }
+
+impl fmt::Debug for crate::Object {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Value::Object(self.clone()).fmt(f)
+    }
+}

@@ -28,6 +28,7 @@ impl From<&str> for Text {
             _ => 1,
         };
         let size = 2 + text.bytes().map(width).sum::<usize>();
+        crate::meter::add(text.len(), 1);
         Text { text: text.into(), size: size.try_into().unwrap_or(u32::MAX) }
     }
 }

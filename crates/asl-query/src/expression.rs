@@ -1,0 +1,138 @@
+//! One expression of either query language, what it can read, and how it can fail.
+
+use asl_value::{Location, Object, Step, Text, Value};
+
+use crate::{Ambient, Evaluator, Intrinsic, Jsonata, JsonataError, Miss, Path, Root};
+
+#[derive(Debug)]
+pub enum Expression {
+    Path(Path),
+    Intrinsic(Intrinsic),
+    Jsonata(Jsonata),
+}
+
+/// What an expression can read.
+pub struct Scope<'a> {
+    /// `$`, or `$states.input`.
+    pub input: &'a Value,
+    /// `$states.result` or `$states.errorOutput`, by name.
+    pub outcome: Option<(&'static str, &'a Value)>,
+    pub variables: &'a Object,
+    /// Builds the context object. Given a top-level key, it may leave the others out.
+    pub context: &'a dyn Fn(Option<&str>) -> Value,
+    pub ambient: &'a mut Ambient,
+    pub evaluator: &'a mut Evaluator,
+}
+
+#[derive(Clone, Debug)]
+pub struct QueryError {
+    pub problem: Problem,
+    /// The text of the expression, unless the fault is a whole template's.
+    pub expression: Option<Text>,
+    /// Where the expression stands in its template.
+    pub location: Location,
+}
+
+#[derive(Clone, Debug)]
+pub enum Problem {
+    /// The segment of `path` at `position` found nothing in `node`, which is part of `document`.
+    NotFound {
+        path: Path,
+        position: usize,
+        node: Value,
+        document: Value,
+    },
+    NullInput,
+    UnassignedVariable(Text),
+    /// With AWS's detail.
+    Intrinsic(String),
+    /// JSONata gave nothing.
+    Undefined,
+    Jsonata(JsonataError),
+    TooLarge,
+    /// A path looked at more nodes than the playground allows.
+    TooCostly,
+}
+
+impl Expression {
+    pub fn text(&self) -> &str {
+        match self {
+            Expression::Path(path) => path.text(),
+            Expression::Intrinsic(intrinsic) => intrinsic.text(),
+            Expression::Jsonata(jsonata) => jsonata.source(),
+        }
+    }
+
+    pub fn evaluate(&self, scope: &mut Scope) -> Result<Value, Box<QueryError>> {
+        let value = match self {
+            Expression::Path(path) => scope.select(path),
+            Expression::Intrinsic(intrinsic) => intrinsic.evaluate(scope),
+            Expression::Jsonata(jsonata) => scope.jsonata(jsonata),
+        };
+        value.map_err(|problem| QueryError::new(problem, Some(self.text().into())))
+    }
+}
+
+impl Scope<'_> {
+    /// The document that paths from `root` read.
+    pub fn document(&self, root: &Root) -> Option<Value> {
+        match root {
+            Root::Input => Some(self.input.clone()),
+            Root::Context => Some((self.context)(None)),
+            Root::Variable(name) => self.variables.get(name).cloned(),
+        }
+    }
+
+    pub fn select(&self, path: &Path) -> Result<Value, Problem> {
+        let selected = match &path.root {
+            Root::Input if self.input.is_null() => return Err(Problem::NullInput),
+            Root::Input => path.select(self.input),
+            Root::Context => path.select(&(self.context)(path.first_key())),
+            Root::Variable(name) => {
+                path.select(self.variables.get(name).ok_or_else(|| Problem::UnassignedVariable(name.clone()))?)
+            }
+        };
+        selected.map_err(|miss| match miss {
+            Miss::RanOut { position, node } => {
+                let document = self.document(&path.root).unwrap_or_default();
+                Problem::NotFound { path: path.clone(), position, node, document }
+            }
+            Miss::TooCostly => Problem::TooCostly,
+        })
+    }
+
+    fn jsonata(&mut self, jsonata: &Jsonata) -> Result<Value, Problem> {
+        let mut bindings: Vec<(Text, Value)> = Vec::new();
+        for read in jsonata.reads() {
+            if bindings.iter().all(|(name, _)| *name != read.variable) {
+                let value = match read.variable.as_str() {
+                    "states" => Some(self.states(jsonata)),
+                    name => self.variables.get(name).cloned(),
+                };
+                bindings.extend(value.map(|value| (read.variable.clone(), value)));
+            }
+        }
+        self.evaluator.evaluate(jsonata, &bindings, self.ambient).map_err(Problem::Jsonata)?.ok_or(Problem::Undefined)
+    }
+
+    /// `$states`. The context is built only for an expression that may look at it.
+    fn states(&self, jsonata: &Jsonata) -> Value {
+        let is_context =
+            |read: &crate::Read| read.variable == *"states" && read.keys.first().is_none_or(|key| key == "context");
+        let context = jsonata.reads().iter().any(is_context).then(|| ("context", (self.context)(None)));
+        let outcome = self.outcome.map(|(name, value)| (name, value.clone()));
+        let members = [("input", self.input.clone())].into_iter().chain(outcome).chain(context);
+        Object::from_distinct(members.map(|(name, value)| (name.into(), value))).into()
+    }
+}
+
+impl QueryError {
+    pub fn new(problem: Problem, expression: Option<Text>) -> Box<QueryError> {
+        Box::new(QueryError { problem, expression, location: Vec::new() })
+    }
+
+    pub(crate) fn inside(mut self: Box<Self>, step: Step) -> Box<QueryError> {
+        self.location.insert(0, step);
+        self
+    }
+}

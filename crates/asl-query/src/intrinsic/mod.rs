@@ -1,0 +1,150 @@
+//! Calls to intrinsic functions, such as `States.Format('Hello, {}', $.name)`.
+
+mod functions;
+
+use asl_value::{Text, Value};
+
+use crate::{Path, Problem, Scope, SyntaxError, cursor::Cursor};
+use functions::{FUNCTIONS, Function, Invalid};
+
+const MAX_NESTING: usize = 10;
+
+#[derive(Debug)]
+pub struct Intrinsic {
+    text: Text,
+    call: Call,
+}
+
+#[derive(Debug)]
+struct Call {
+    name: &'static str,
+    function: Function,
+    arguments: Vec<Argument>,
+}
+
+#[derive(Debug)]
+enum Argument {
+    Literal(Value),
+    /// A string with a backslash that escapes nothing. AWS finds out only when it runs.
+    OpenEscape,
+    Path(Path),
+    Call(Call),
+}
+
+impl Intrinsic {
+    pub const NAMES: [&str; FUNCTIONS.len()] = {
+        let (mut names, mut index) = ([""; FUNCTIONS.len()], 0);
+        while index < names.len() {
+            names[index] = FUNCTIONS[index].0;
+            index += 1;
+        }
+        names
+    };
+
+    pub fn parse(text: &str) -> Result<Intrinsic, SyntaxError> {
+        let mut cursor = Cursor::new(text);
+        let call = Call::read(&mut cursor, 1)?;
+        cursor.take_while(|next| next == ' ');
+        cursor.finish().map(|()| Intrinsic { text: text.into(), call })
+    }
+
+    pub fn text(&self) -> &Text {
+        &self.text
+    }
+
+    /// Every path among the arguments, at any depth.
+    pub fn paths(&self) -> Vec<&Path> {
+        self.call.paths()
+    }
+
+    pub(crate) fn evaluate(&self, scope: &mut Scope) -> Result<Value, Problem> {
+        self.call.evaluate(scope)
+    }
+}
+
+impl Call {
+    fn read(cursor: &mut Cursor, depth: usize) -> Result<Call, SyntaxError> {
+        if depth > MAX_NESTING {
+            return Err(cursor.error(format!("intrinsic functions nest at most {MAX_NESTING} deep")));
+        }
+        let offset = cursor.offset;
+        let written = cursor.take_while(|next| next.is_alphanumeric() || next == '.');
+        let Some(&(name, function)) = FUNCTIONS.iter().find(|(name, _)| *name == written) else {
+            return Err(SyntaxError { offset, message: format!("`{written}` is not an intrinsic function") });
+        };
+        if !cursor.eat_spaced("(") {
+            return Err(cursor.expected("`(`"));
+        }
+        // Format reads the escapes of its template itself, to tell `\{\}` from `{}`.
+        let mut is_template = name == "States.Format";
+        let arguments = match cursor.peek() {
+            Some(')') => Vec::new(),
+            _ => cursor.comma_separated(|cursor| Argument::read(cursor, depth, std::mem::take(&mut is_template)))?,
+        };
+        cursor.close(")").map(|()| Call { name, function, arguments })
+    }
+
+    fn paths(&self) -> Vec<&Path> {
+        let paths = self.arguments.iter().flat_map(|argument| match argument {
+            Argument::Path(path) => vec![path],
+            Argument::Call(call) => call.paths(),
+            _ => Vec::new(),
+        });
+        paths.collect()
+    }
+
+    fn evaluate(&self, scope: &mut Scope) -> Result<Value, Problem> {
+        let invalid = |Invalid(detail)| {
+            Problem::Intrinsic(detail.map_or_else(|| format!("Invalid arguments in {}", self.name), String::from))
+        };
+        let mut size = 0;
+        let mut values = Vec::with_capacity(self.arguments.len());
+        for argument in &self.arguments {
+            let value = match argument {
+                Argument::Literal(value) => value.clone(),
+                Argument::OpenEscape => return Err(invalid(Invalid(None))),
+                Argument::Path(path) => scope.select(path)?,
+                Argument::Call(call) => call.evaluate(scope)?,
+            };
+            values.push(crate::template::count(&mut size, value)?);
+        }
+        (self.function)(&values, scope.ambient).map_err(invalid)
+    }
+}
+
+impl Argument {
+    fn read(cursor: &mut Cursor, depth: usize, is_template: bool) -> Result<Argument, SyntaxError> {
+        match cursor.peek() {
+            Some('$') => Path::read_argument(cursor).map(Argument::Path),
+            Some('\'') => Argument::string(cursor, is_template),
+            Some('"') => Err(cursor.error("a string in an intrinsic function takes single quotes")),
+            _ if cursor.rest().starts_with("States.") => Call::read(cursor, depth + 1).map(Argument::Call),
+            _ => {
+                cursor.scalar().map(Argument::Literal).ok_or_else(|| cursor.expected("a path, a 'string' or a number"))
+            }
+        }
+    }
+
+    fn string(cursor: &mut Cursor, is_template: bool) -> Result<Argument, SyntaxError> {
+        let start = cursor.offset + 1;
+        let raw = cursor.quoted()?;
+        if cursor.peek().is_some_and(char::is_alphanumeric) {
+            let message = r"this apostrophe ends the string; write it as \\' in JSON".into();
+            return Err(SyntaxError { offset: cursor.offset - 1, message });
+        }
+        let mut unescaped = String::new();
+        let mut characters = raw.char_indices();
+        while let Some((at, next)) = characters.next() {
+            unescaped.push(match (next, (next == '\\').then(|| characters.next()).flatten()) {
+                (_, None) => next,
+                (_, Some((_, escaped @ ('\'' | '{' | '}' | '\\')))) => escaped,
+                (_, Some((_, '"'))) => {
+                    let message = "a double quote takes no backslash inside an intrinsic function".into();
+                    return Err(SyntaxError { offset: start + at, message });
+                }
+                _ => return Ok(Argument::OpenEscape),
+            });
+        }
+        Ok(Argument::Literal(if is_template { raw.into() } else { unescaped.into() }))
+    }
+}

@@ -1,0 +1,200 @@
+//! Filters, such as `[?(@.price < 10 && @.tag)]`.
+
+use std::cmp::Ordering;
+
+use asl_value::Value;
+use regex::{Regex, RegexBuilder};
+
+use super::{
+    Segment,
+    parse::{Setting, segments, string},
+    select::Search,
+};
+use crate::{SyntaxError, cursor::Cursor};
+
+const MAX_NESTING: usize = 32;
+
+#[derive(Debug)]
+pub(super) enum Predicate {
+    Any(Vec<Predicate>),
+    All(Vec<Predicate>),
+    Not(Box<Predicate>),
+    /// A bare path asks only whether the node is there, so `false` and `null` pass.
+    Exists(Operand),
+    Compare(Operand, Operator, Operand),
+    Matches(Operand, Regex),
+}
+
+#[derive(Debug)]
+pub(super) enum Operand {
+    Literal(Value),
+    /// From `@` if `relative`, else from `$`.
+    Path {
+        relative: bool,
+        segments: Vec<Segment>,
+    },
+}
+
+type Operator = fn(&Value, &Value) -> bool;
+
+/// A token comes before any that it starts with.
+const OPERATORS: [(&str, Operator); 13] = [
+    ("===", |left, right| left == right),
+    ("==", loosely_equal),
+    ("<=", |left, right| order(left, right).is_some_and(Ordering::is_le)),
+    (">=", |left, right| order(left, right).is_some_and(Ordering::is_ge)),
+    ("<", |left, right| order(left, right).is_some_and(Ordering::is_lt)),
+    (">", |left, right| order(left, right).is_some_and(Ordering::is_gt)),
+    ("in", |left, right| items(right).iter().any(|item| loosely_equal(left, item))),
+    ("subsetof", |left, right| left.as_array().is_some() && items(left).iter().all(|item| items(right).contains(item))),
+    ("anyof", |left, right| items(left).iter().any(|item| items(right).contains(item))),
+    ("noneof", |left, right| left.as_array().is_some() && !items(left).iter().any(|item| items(right).contains(item))),
+    ("contains", |left, right| match left.as_str().zip(right.as_str()) {
+        Some((whole, part)) => whole.contains(part),
+        None => items(left).contains(right),
+    }),
+    ("size", |left, right| length(left).is_some_and(|length| Value::from(length) == *right)),
+    ("empty", |left, right| length(left).is_some_and(|length| Some(length == 0) == right.as_bool())),
+];
+
+/// Each is the opposite of another operator, and so holds when the node is missing.
+const NEGATIONS: [(&str, &str); 3] = [("!==", "==="), ("!=", "=="), ("nin", "in")];
+
+impl Predicate {
+    /// Reads a predicate in its parentheses.
+    pub(super) fn read(cursor: &mut Cursor, depth: usize) -> Result<Predicate, SyntaxError> {
+        if !cursor.eat_spaced("(") {
+            return Err(cursor.expected("`(`"));
+        }
+        let all =
+            |cursor: &mut Cursor| joined(cursor, "&&", |cursor| Predicate::term(cursor, depth + 1), Predicate::All);
+        let any = joined(cursor, "||", all, Predicate::Any)?;
+        cursor.close(")").map(|()| any)
+    }
+
+    fn term(cursor: &mut Cursor, depth: usize) -> Result<Predicate, SyntaxError> {
+        if depth > MAX_NESTING {
+            return Err(cursor.error(format!("the playground reads filters nested up to {MAX_NESTING} deep")));
+        }
+        if cursor.eat_spaced("!") {
+            return Ok(Predicate::Not(Box::new(Predicate::term(cursor, depth + 1)?)));
+        }
+        if cursor.peek() == Some('(') {
+            return Predicate::read(cursor, depth);
+        }
+        let left = Operand::read(cursor, depth)?;
+        if cursor.eat_spaced("=~") {
+            return Ok(Predicate::Matches(left, pattern(cursor)?));
+        }
+        let opposite = NEGATIONS.iter().find(|(token, _)| cursor.eat(token)).map(|(_, opposite)| opposite);
+        let operator =
+            OPERATORS.iter().find(|(token, _)| opposite.map_or_else(|| cursor.eat(token), |name| name == token));
+        let Some((_, operator)) = operator else { return Ok(Predicate::Exists(left)) };
+        cursor.skip_spaces();
+        let comparison = Predicate::Compare(left, *operator, Operand::read(cursor, depth)?);
+        Ok(if opposite.is_some() { Predicate::Not(Box::new(comparison)) } else { comparison })
+    }
+
+    pub(super) fn holds(&self, node: &Value, search: &Search) -> bool {
+        let value = |operand: &Operand| operand.value(node, search);
+        match self {
+            Predicate::Any(predicates) => predicates.iter().any(|predicate| predicate.holds(node, search)),
+            Predicate::All(predicates) => predicates.iter().all(|predicate| predicate.holds(node, search)),
+            Predicate::Not(predicate) => !predicate.holds(node, search),
+            Predicate::Exists(operand) => value(operand).is_some(),
+            Predicate::Compare(left, operator, right) => {
+                value(left).zip(value(right)).is_some_and(|(left, right)| operator(&left, &right))
+            }
+            Predicate::Matches(operand, regex) => {
+                value(operand).is_some_and(|value| value.depth() == 0 && regex.is_match(&crate::java_text(&value)))
+            }
+        }
+    }
+}
+
+impl Operand {
+    fn read(cursor: &mut Cursor, depth: usize) -> Result<Operand, SyntaxError> {
+        let relative = cursor.eat("@");
+        if relative || cursor.eat("$") {
+            return Ok(Operand::Path { relative, segments: segments(cursor, Setting::Filter { depth })? });
+        }
+        if !cursor.eat_spaced("[") {
+            return literal(cursor).map(Operand::Literal);
+        }
+        let items = if cursor.peek() == Some(']') { Vec::new() } else { cursor.comma_separated(literal)? };
+        cursor.close("]").map(|()| Operand::Literal(items.into()))
+    }
+
+    fn value(&self, node: &Value, search: &Search) -> Option<Value> {
+        let (start, segments) = match self {
+            Operand::Literal(value) => return Some(value.clone()),
+            Operand::Path { relative, segments } => (if *relative { node } else { search.root }, segments),
+        };
+        let mut matches = Vec::new();
+        search.walk(segments, start, &mut Vec::new(), &mut |_, found| matches.push(found.clone()));
+        if segments.iter().all(Segment::is_single) || matches.is_empty() { matches.pop() } else { Some(matches.into()) }
+    }
+}
+
+fn joined(
+    cursor: &mut Cursor,
+    connective: &str,
+    part: impl Fn(&mut Cursor) -> Result<Predicate, SyntaxError>,
+    join: fn(Vec<Predicate>) -> Predicate,
+) -> Result<Predicate, SyntaxError> {
+    let mut parts = vec![part(cursor)?];
+    while cursor.eat_spaced(connective) {
+        parts.push(part(cursor)?);
+    }
+    Ok(join(parts))
+}
+
+fn literal(cursor: &mut Cursor) -> Result<Value, SyntaxError> {
+    if matches!(cursor.peek(), Some('\'' | '"')) {
+        return string(cursor).map(Value::from);
+    }
+    cursor.scalar().ok_or_else(|| cursor.expected("`@`, a number or a string in quotes"))
+}
+
+/// `/source/flags`, which must match the whole text.
+fn pattern(cursor: &mut Cursor) -> Result<Regex, SyntaxError> {
+    if cursor.peek() != Some('/') {
+        return Err(cursor.expected("a pattern between slashes"));
+    }
+    let source = format!(r"\A(?:{})\z", cursor.quoted()?);
+    let flags = cursor.take_while(char::is_alphabetic);
+    let mut builder = RegexBuilder::new(&source);
+    builder
+        .case_insensitive(flags.contains('i'))
+        .multi_line(flags.contains('m'))
+        .dot_matches_new_line(flags.contains('s'));
+    builder.build().map_err(|_| {
+        cursor.error("the pattern is not valid, or uses look-around or a backreference, which the playground lacks")
+    })
+}
+
+fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], |items| items)
+}
+
+fn length(value: &Value) -> Option<usize> {
+    value.as_array().map(|items| items.len()).or_else(|| value.as_str().map(|text| text.encode_utf16().count()))
+}
+
+/// Jayway reads a string as a number when it meets one.
+fn loosely_equal(left: &Value, right: &Value) -> bool {
+    match (left, right) {
+        (Value::String(text), Value::Number(number)) | (Value::Number(number), Value::String(text)) => {
+            text.parse() == Ok(number.as_f64())
+        }
+        _ => left == right,
+    }
+}
+
+fn order(left: &Value, right: &Value) -> Option<Ordering> {
+    match (left, right) {
+        (Value::Number(left), Value::Number(right)) => left.partial_cmp(right),
+        (Value::String(left), Value::String(right)) => Some(left.encode_utf16().cmp(right.encode_utf16())),
+        _ => None,
+    }
+}
