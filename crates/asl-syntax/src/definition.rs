@@ -119,7 +119,12 @@ pub enum ResourceKind {
     Lambda,
     Activity,
     /// `arn:aws:states:::aws-sdk:s3:getObject.waitForTaskToken` has the service `s3` and the action `getObject`.
-    Integration { sdk: bool, service: Text, action: Text, pattern: Pattern },
+    Integration {
+        sdk: bool,
+        service: Text,
+        action: Text,
+        pattern: Pattern,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -158,7 +163,10 @@ pub enum Condition {
     And(Vec<Condition>),
     Or(Vec<Condition>),
     Not(Box<Condition>),
-    Test { variable: Path, test: Test },
+    Test {
+        variable: Path,
+        test: Test,
+    },
     /// JSONata's `Condition`.
     Jsonata(Dynamic<bool>),
 }
@@ -166,7 +174,11 @@ pub enum Condition {
 #[derive(Debug)]
 pub enum Test {
     /// `NumericLessThanPath` is `Numeric`, `LessThan` and a computed operand.
-    Compare { kind: Comparable, relation: Relation, operand: Dynamic<Value> },
+    Compare {
+        kind: Comparable,
+        relation: Relation,
+        operand: Dynamic<Value>,
+    },
     StringMatches(Text),
     IsPresent(bool),
     IsNull(bool),
@@ -228,10 +240,15 @@ pub enum ItemSource {
 
 #[derive(Debug)]
 pub enum ItemFormat {
-    Json { items_pointer: Option<Text> },
+    Json {
+        items_pointer: Option<Text>,
+    },
     JsonLines,
     /// With no `headers`, the first row has them.
-    Csv { delimiter: u8, headers: Option<Vec<Text>> },
+    Csv {
+        delimiter: u8,
+        headers: Option<Vec<Text>>,
+    },
     /// AWS reads it and the playground does not, such as `PARQUET`. A run that reaches it stops, naming it.
     Unsupported(Text),
 }

@@ -1,0 +1,178 @@
+//! The stages that data passes through in every state, in both query languages.
+
+use asl_syntax::{Exit, PathField, QueryLanguage, State, StateKind};
+use asl_value::{MAX_DEPTH, Object, Value};
+
+use super::{
+    Flow, Interpreter,
+    evaluate::Reads,
+    frame::{FrameId, Phase},
+};
+use crate::{Ending, EventKind, Failure, Field, Section, Status, Way, causes, limits};
+
+impl Interpreter {
+    pub(super) fn apply_input_path(&mut self, frame: FrameId, state: &State) -> Flow {
+        let input = self.visit(frame).input.clone();
+        let effective = self.filter(frame, Section::State.field(state, "InputPath"), &state.input_path, input)?;
+        self.visit_mut(frame).effective_input = Some(effective);
+        Ok(())
+    }
+
+    pub(super) fn effective_input(&self, frame: FrameId) -> Value {
+        self.visit(frame).effective_input.clone().unwrap_or_default()
+    }
+
+    pub(super) fn apply_arguments(&mut self, frame: FrameId, state: &State) -> Flow<Value> {
+        let arguments = match &state.arguments {
+            Some(template) => {
+                self.fill(frame, Section::State.field(state, "Parameters"), Reads::default(), template)?
+            }
+            None => self.effective_input(frame),
+        };
+        self.visit_mut(frame).arguments = Some(arguments.clone());
+        Ok(arguments)
+    }
+
+    /// Leaves a state that has a result.
+    pub(super) fn conclude(&mut self, frame: FrameId, state: &State, result: Value) -> Flow {
+        self.visit_mut(frame).result = Some(result.clone());
+        let selected = match &state.result_selector {
+            Some(template) => {
+                self.fill(frame, Section::State.field(state, "ResultSelector"), Reads::from(&result), template)?
+            }
+            None => result.clone(),
+        };
+        self.visit_mut(frame).after_result_selector = Some(selected.clone());
+        let merged =
+            self.apply_result_path(frame, Section::State.field(state, "ResultPath"), &state.result_path, selected)?;
+        let output = self.filter(frame, Section::State.field(state, "OutputPath"), &state.output_path, merged)?;
+        self.leave(frame, state, Way::State, Some(("result", &result)), output)
+    }
+
+    /// Leaves a state that has none.
+    pub(super) fn pass_through(&mut self, frame: FrameId, state: &State, way: Way) -> Flow {
+        let field = Section::State.field(state, "OutputPath");
+        let output = self.filter(frame, field, &state.output_path, self.effective_input(frame))?;
+        self.leave(frame, state, way, None, output)
+    }
+
+    /// Leaves through a catcher. The state's own `OutputPath` has no part in this.
+    pub(super) fn divert(&mut self, frame: FrameId, state: &State, catcher: usize, error_output: Value) -> Flow {
+        let field = Section::Catch(catcher).field(state, "ResultPath");
+        let output =
+            self.apply_result_path(frame, field, &state.catchers[catcher].result_path, error_output.clone())?;
+        self.leave(frame, state, Way::Catcher(catcher), Some(("errorOutput", &error_output)), output)
+    }
+
+    fn filter(&mut self, frame: FrameId, field: Field, path: &PathField, document: Value) -> Flow<Value> {
+        match path {
+            PathField::Absent => Ok(document),
+            PathField::Null => Ok(Value::empty_object()),
+            PathField::Path(path) => self.select(frame, field, &document, path),
+        }
+    }
+
+    /// The result goes into the raw input, not the effective one.
+    fn apply_result_path(&mut self, frame: FrameId, field: Field, path: &PathField, result: Value) -> Flow<Value> {
+        let visit = self.visit_mut(frame);
+        let merged = match path {
+            PathField::Absent => result,
+            PathField::Null => visit.input.clone(),
+            PathField::Path(path) => {
+                path.put(&visit.input, result).map_err(|conflict| causes::conflict(path, conflict).at(field))?
+            }
+        };
+        visit.after_result_path = Some(merged.clone());
+        Ok(merged)
+    }
+
+    /// `Assign` and `Output` both read the variables as they were on entry. `output` stands if there is no `Output`.
+    fn leave(
+        &mut self,
+        frame: FrameId,
+        state: &State,
+        way: Way,
+        outcome: Option<(&'static str, &Value)>,
+        output: Value,
+    ) -> Flow {
+        let (section, exit) = exit_of(state, way);
+        let reads = match state.language {
+            QueryLanguage::JsonPath => Reads { input: outcome.map(|(_, value)| value), ..Reads::default() },
+            QueryLanguage::Jsonata => Reads { outcome, ..Reads::default() },
+        };
+        let assigned = match &exit.assign {
+            Some(template) => {
+                let field = section.field(state, "Assign");
+                let assigned = self.fill(frame, field, reads, template)?;
+                check_payload(state, &assigned).map_err(|failure| failure.at(field))?;
+                assigned.as_object().cloned()
+            }
+            None => None,
+        };
+        let output = match &exit.output {
+            Some(template) => self.fill(frame, section.field(state, "Output"), reads, template)?,
+            None => output,
+        };
+        check_payload(state, &output)?;
+        if let Some(assigned) = assigned {
+            self.assign(frame, state, section, assigned)?;
+        }
+        self.close_visit(frame, Ending::Exited { way, next: exit.next });
+        self.visit_mut(frame).output = Some(output.clone());
+        self.log(frame, EventKind::StateExited);
+        match exit.next {
+            Some(next) => {
+                self.frames[frame].state = next;
+                self.schedule(frame, Phase::Entering(output), 0);
+            }
+            None => self.end_frame(frame, Status::Succeeded(output)),
+        }
+        Ok(())
+    }
+
+    fn assign(&mut self, frame: FrameId, state: &State, section: Section, assigned: Object) -> Flow {
+        let visit = self.visit_mut(frame);
+        visit.assigned = Some(assigned);
+        let variables = visit.variables_after();
+        let bytes = Value::from(variables.clone()).size();
+        if bytes > limits::VARIABLES_BYTES {
+            visit.assigned = None;
+            return Err(causes::too_large(&state.name, bytes).at(section.field(state, "Assign")).into());
+        }
+        self.frames[frame].variables = variables;
+        Ok(())
+    }
+
+    pub(super) fn close_visit(&mut self, frame: FrameId, ending: Ending) {
+        let now = self.trace.now;
+        let visit = self.visit_mut(frame);
+        (visit.ending, visit.ended) = (ending, Some(now));
+        if let Some(attempt) = visit.attempts.last_mut() {
+            attempt.ended.get_or_insert(now);
+        }
+    }
+}
+
+/// The fields that apply when a state is left this way.
+pub fn exit_of(state: &State, way: Way) -> (Section, &Exit) {
+    match (way, &state.kind) {
+        (Way::Rule(index), StateKind::Choice { rules }) => (Section::Choices(index), &rules[index].exit),
+        (Way::Catcher(index), _) => (Section::Catch(index), &state.catchers[index].exit),
+        _ => (Section::State, &state.exit),
+    }
+}
+
+/// Whether a state may pass this on.
+pub(super) fn check_payload(state: &State, payload: &Value) -> Flow {
+    if payload.size() > limits::PAYLOAD_BYTES {
+        return Err(causes::too_large(&state.name, payload.size()).into());
+    }
+    if payload.depth() > MAX_DEPTH {
+        let why = format!(
+            "The data in '{}' is nested more than {MAX_DEPTH} levels deep, which is the playground's limit.",
+            state.name
+        );
+        return Err(Failure::stopped(why).into());
+    }
+    Ok(())
+}

@@ -1,0 +1,83 @@
+//! `ResultWriter`: the shape of a Map Run's results, and their export to S3.
+
+use asl_syntax::{ResultWriter, State, StateKind, Transformation};
+use asl_value::{Object, Value, object};
+
+use crate::{
+    Branch, Document, Failure, Reason, Section, Status,
+    interpreter::{Flow, Interpreter, evaluate::Reads, frame::FrameId, nested::iso_date},
+};
+
+const NO_WRITER: ResultWriter =
+    ResultWriter { arguments: None, transformation: Transformation::Compact, json_lines: false };
+
+impl Interpreter {
+    /// Gives the Map's result.
+    pub(super) fn write_results(&mut self, frame: FrameId, state: &State) -> Flow<Value> {
+        let no_writer = NO_WRITER;
+        let writer =
+            if let StateKind::Map(map) = &state.kind { map.result_writer.as_ref() } else { None }.unwrap_or(&no_writer);
+        let Some(template) = &writer.arguments else {
+            return Ok(match self.document(frame, writer, |_| true) {
+                Document::Json(results) => results,
+                lines => lines.text().into(),
+            });
+        };
+        let field = Section::ResultWriter.field(state, "Parameters");
+        let arguments = self.fill(frame, field, Reads::default(), template)?;
+        let bucket = arguments.get("Bucket").and_then(Value::as_str).ok_or_else(|| {
+            Failure::new(
+                "States.ResultWriterFailed",
+                "The field 'Bucket' is required but was missing",
+                Reason::ResultWriter,
+            )
+            .at(field)
+        })?;
+        let prefix = arguments.get("Prefix").and_then(Value::as_str).unwrap_or_default();
+        Ok(self.export(frame, writer, bucket, prefix.trim_end_matches('/')))
+    }
+
+    fn export(&mut self, frame: FrameId, writer: &ResultWriter, bucket: &str, prefix: &str) -> Value {
+        let arn = self.visit(frame).fork().and_then(|fork| fork.map_run_arn.clone()).unwrap_or_default();
+        let id = arn.rsplit(':').next().unwrap_or_default();
+        let key = |file: &str| if prefix.is_empty() { format!("{id}/{file}") } else { format!("{prefix}/{id}/{file}") };
+        let files = Object::from_distinct(["FAILED", "PENDING", "SUCCEEDED"].map(|group| {
+            let belongs = |branch: &Branch| group_of(&branch.status) == group;
+            let listing = self.branches(frame).iter().any(belongs).then(|| {
+                let key = key(&format!("{group}_0.{}", if writer.json_lines { "jsonl" } else { "json" }));
+                let document = self.document(frame, writer, belongs);
+                let listing = object! { "Key" => key.as_str(), "Size" => document.size() };
+                self.put_object(bucket, &key, document);
+                listing
+            });
+            (group.into(), listing.into_iter().collect())
+        }));
+        let manifest = object! { "DestinationBucket" => bucket, "MapRunArn" => &arn, "ResultFiles" => files };
+        self.put_object(bucket, &key("manifest.json"), Document::Json(manifest));
+        object! { "MapRunArn" => &arn, "ResultWriterDetails" => object! { "Bucket" => bucket, "Key" => key("manifest.json") } }
+    }
+
+    fn put_object(&mut self, bucket: &str, key: &str, document: Document) {
+        self.trace.written.insert(format!("{bucket}/{key}").into(), document);
+    }
+
+    fn document(&self, frame: FrameId, writer: &ResultWriter, belongs: impl Fn(&Branch) -> bool) -> Document {
+        let mut results = Vec::new();
+        for branch in self.branches(frame).iter().filter(|branch| belongs(branch)) {
+            match (branch.status.output(), writer.transformation, branch.execution) {
+                (Some(Value::Array(items)), Transformation::Flatten, _) => results.extend_from_slice(items),
+                (Some(output), Transformation::Compact | Transformation::Flatten, _) => results.push(output.clone()),
+                (_, _, Some(id)) => results.push(self.trace.describe(id, |payload| payload.to_json().into(), iso_date)),
+                (_, _, None) => results.push(object! { "Input" => branch.input.to_json(), "Status" => "PENDING" }),
+            }
+        }
+        if writer.json_lines { Document::JsonLines(results) } else { Document::Json(results.into()) }
+    }
+}
+
+fn group_of(status: &Status) -> &'static str {
+    match status {
+        Status::Succeeded(_) | Status::Pending => status.name(),
+        _ => "FAILED",
+    }
+}

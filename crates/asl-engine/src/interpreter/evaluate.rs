@@ -1,0 +1,146 @@
+//! Evaluates one field of the state that a frame is in, and checks the type of what it gives.
+
+use asl_query::{Expression, Path, QueryError, Scope, Template, java_text};
+use asl_syntax::Dynamic;
+use asl_value::{Text, Value};
+
+use super::{Flow, Interpreter, frame::FrameId};
+use crate::{Field, Item, causes::Place};
+
+/// What a field reads besides the variables and the context object.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Reads<'a> {
+    /// In place of the effective input.
+    pub(super) input: Option<&'a Value>,
+    pub(super) outcome: Option<(&'static str, &'a Value)>,
+    pub(super) item: Option<(usize, &'a Item)>,
+}
+
+impl<'a> Reads<'a> {
+    pub(super) fn from(input: &'a Value) -> Reads<'a> {
+        Reads { input: Some(input), ..Reads::default() }
+    }
+}
+
+impl Interpreter {
+    pub(super) fn place(&self, frame: FrameId) -> Place<'_> {
+        Place { state: &self.trace.state(self.visit_id(frame)).name, event_id: self.visit(frame).event_id }
+    }
+
+    pub(super) fn evaluate(
+        &mut self,
+        frame: FrameId,
+        field: Field,
+        reads: Reads,
+        query: impl FnOnce(&mut Scope) -> Result<Value, Box<QueryError>>,
+    ) -> Flow<Value> {
+        let id = self.visit_id(frame);
+        let visit = &self.trace[id];
+        let mut scope = Scope {
+            input: reads.input.or(visit.effective_input.as_ref()).unwrap_or(&visit.input),
+            outcome: reads.outcome,
+            variables: &visit.variables,
+            context: &|only| self.trace.context(id, reads.item, only),
+            ambient: &mut self.ambient,
+            evaluator: &mut self.evaluator,
+        };
+        query(&mut scope).map_err(|error| self.place(frame).query_failure(field, error).into())
+    }
+
+    pub(super) fn fill(&mut self, frame: FrameId, field: Field, reads: Reads, template: &Template) -> Flow<Value> {
+        self.evaluate(frame, field, reads, |scope| template.evaluate(scope))
+    }
+
+    pub(super) fn select(&mut self, frame: FrameId, field: Field, document: &Value, path: &Path) -> Flow<Value> {
+        self.evaluate(frame, field, Reads::from(document), |scope| {
+            scope.select(path).map_err(|problem| QueryError::new(problem, Some(path.text().clone())))
+        })
+    }
+
+    pub(super) fn compute(&mut self, frame: FrameId, field: Field, expression: &Expression) -> Flow<Value> {
+        self.evaluate(frame, field, Reads::default(), |scope| expression.evaluate(scope))
+    }
+
+    pub(super) fn text(&mut self, frame: FrameId, field: Field, text: Option<&Dynamic<Text>>) -> Flow<Option<Text>> {
+        let expression = match text {
+            None => return Ok(None),
+            Some(Dynamic::Fixed(text)) => return Ok(Some(text.clone())),
+            Some(Dynamic::Computed(expression)) => expression,
+        };
+        match self.compute(frame, field, expression)? {
+            Value::String(text) => Ok(Some(text)),
+            other => Err(self.not_valid(frame, field, expression, other, "string", "string")),
+        }
+    }
+
+    /// A number that may be negative, since each field has its own complaint about that.
+    pub(super) fn integer(&mut self, frame: FrameId, field: Field, number: Option<&Dynamic<u64>>) -> Flow<Option<i64>> {
+        let expression = match number {
+            None => return Ok(None),
+            Some(Dynamic::Fixed(number)) => return Ok(Some(i64::try_from(*number).unwrap_or(i64::MAX))),
+            Some(Dynamic::Computed(expression)) => expression,
+        };
+        let value = self.compute(frame, field, expression)?;
+        let integer = parse_number(expression, &value).and_then(|number| number.as_i64());
+        let expected = if value.as_number().is_some() { "integer" } else { "number" };
+        integer.map(Some).ok_or_else(|| self.not_valid(frame, field, expression, value, expected, "integer"))
+    }
+
+    pub(super) fn count(&mut self, frame: FrameId, field: Field, number: Option<&Dynamic<u64>>) -> Flow<Option<u64>> {
+        let Some(integer) = self.integer(frame, field, number)? else { return Ok(None) };
+        u64::try_from(integer).map(Some).map_err(|_| {
+            let detail = format!("{} cannot be negative.", field.name.trim_end_matches("Path"));
+            self.place(frame).refused(field, integer.into(), "number of at least 0", &detail).into()
+        })
+    }
+
+    pub(super) fn percentage(
+        &mut self,
+        frame: FrameId,
+        field: Field,
+        number: Option<&Dynamic<f64>>,
+    ) -> Flow<Option<f64>> {
+        let expression = match number {
+            None => return Ok(None),
+            Some(Dynamic::Fixed(number)) => return Ok(Some(*number)),
+            Some(Dynamic::Computed(expression)) => expression,
+        };
+        let value = self.compute(frame, field, expression)?;
+        match parse_number(expression, &value).and_then(|number| number.as_f64()) {
+            Some(percentage @ 0.0..=100.0) => Ok(Some(percentage)),
+            Some(_) => {
+                let detail = format!("{} must be between 0 and 100.", field.name.trim_end_matches("Path"));
+                Err(self.place(frame).refused(field, value, "number from 0 to 100", &detail).into())
+            }
+            None => Err(self.not_valid(frame, field, expression, value, "number", "float")),
+        }
+    }
+
+    /// JSONata and JSONPath have different names for the type that was wanted.
+    fn not_valid(
+        &self,
+        frame: FrameId,
+        field: Field,
+        expression: &Expression,
+        value: Value,
+        expected: &'static str,
+        java_type: &str,
+    ) -> Box<crate::Failure> {
+        let (name, path, text) = (field.name, expression.text(), bare_text(&value));
+        let detail = format!("The {name} field refers to value \"{text}\" which is not a valid {java_type}: {path}");
+        self.place(frame).unfit(field, expression, value, expected, &detail).into()
+    }
+}
+
+/// A `...Path` field takes a number inside a string too. JSONata does not.
+pub(super) fn parse_number(expression: &Expression, value: &Value) -> Option<Value> {
+    match (expression, value) {
+        (Expression::Path(_) | Expression::Intrinsic(_), Value::String(text)) => text.parse().ok(),
+        _ => Some(value.clone()),
+    }
+}
+
+/// JSON, but a string without its quotes.
+pub(super) fn bare_text(value: &Value) -> String {
+    if value.depth() == 0 { java_text(value).into_owned() } else { value.to_json() }
+}

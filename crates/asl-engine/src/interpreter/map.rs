@@ -1,0 +1,93 @@
+//! The Map state's items and the input of each iteration.
+
+use asl_query::Template;
+use asl_syntax::{Map, QueryLanguage, State};
+use asl_value::{Text, Value};
+
+use super::{Flow, Interpreter, data_flow::check_payload, evaluate::Reads, fork::JoinKind, frame::FrameId};
+use crate::{
+    EventKind, Item, Reason, Section, World,
+    causes::{QUERY_EVALUATION, RUNTIME},
+    limits,
+};
+
+impl Interpreter {
+    pub(super) fn start_map(&mut self, frame: FrameId, state: &State, map: &Map, world: &mut dyn World) -> Flow {
+        let items = if map.item_reader.is_some() { Vec::new() } else { self.state_items(frame, state, map)? };
+        let most = if map.distributed.is_some() { limits::DISTRIBUTED_CONCURRENCY } else { limits::INLINE_CONCURRENCY };
+        let asked =
+            self.count(frame, Section::State.field(state, "MaxConcurrencyPath"), map.max_concurrency.as_ref())?;
+        let limit = asked.filter(|asked| *asked > 0).map_or(most, |asked| asked.min(most)) as usize;
+        self.log(frame, EventKind::StateStarted { length: Some(items.len() as u32) });
+        let tolerance = self.tolerance(frame, state, map)?;
+        if map.distributed.is_some() {
+            return self.start_map_run(frame, state, map, (items, tolerance, limit), world);
+        }
+        let inputs = self.select_items(frame, state, map, items)?;
+        inputs.iter().try_for_each(|input| check_payload(state, input))?;
+        self.fork(frame, JoinKind::InlineMap(map.start_at), inputs, limit);
+        Ok(())
+    }
+
+    fn state_items(&mut self, frame: FrameId, state: &State, map: &Map) -> Flow<Vec<Item>> {
+        let field = Section::State.field(state, "ItemsPath");
+        let value = match &map.items {
+            Some(template) => self.fill(frame, field, Reads::default(), template)?,
+            None => self.effective_input(frame),
+        };
+        let is_iterable = value.as_array().is_some() || (map.distributed.is_some() && value.as_object().is_some());
+        if is_iterable {
+            return Ok(items_of(&value, &"STATE_DATA".into()));
+        }
+        let not_an_array = |path: &str| format!("Reference path \"{path}\" must point to array.");
+        let (error, detail) = match (&map.items, state.language) {
+            (Some(Template::Expression(expression)), _) => {
+                return Err(self
+                    .place(frame)
+                    .unfit(field, expression, value, "array", &not_an_array(expression.text()))
+                    .into());
+            }
+            (_, QueryLanguage::JsonPath) => (RUNTIME, not_an_array("$")),
+            (_, QueryLanguage::Jsonata) => {
+                (QUERY_EVALUATION, format!("Map state input must be an array but was: {value}"))
+            }
+        };
+        Err(self.place(frame).failure(error, &detail, Reason::Unfit { value, expected: "array" }).into())
+    }
+
+    /// Records the items, and applies `ItemSelector` to each.
+    pub(super) fn select_items(
+        &mut self,
+        frame: FrameId,
+        state: &State,
+        map: &Map,
+        items: Vec<Item>,
+    ) -> Flow<Vec<Value>> {
+        let field = Section::State.field(state, "ItemSelector");
+        let allocated = asl_value::allocated_bytes();
+        let mut select = |(index, item): (usize, &Item)| match &map.item_selector {
+            // The usual check between turns would come too late for a selector that copies the input for each item.
+            Some(_) if asl_value::allocated_bytes() - allocated > limits::playground::MEMORY_BYTES => {
+                Err(self.out_of_memory().into())
+            }
+            Some(template) => {
+                self.fill(frame, field, Reads { item: Some((index, item)), ..Reads::default() }, template)
+            }
+            None => Ok(item.input()),
+        };
+        let inputs = items.iter().enumerate().map(&mut select).collect();
+        if let Some(fork) = self.visit_mut(frame).fork_mut() {
+            fork.items = items;
+        }
+        inputs
+    }
+}
+
+/// The members of an array or an object.
+pub(super) fn items_of(value: &Value, source: &Text) -> Vec<Item> {
+    let key = |step| if let asl_value::Step::Key(key) = step { Some(key) } else { None };
+    value
+        .children()
+        .map(|(step, value)| Item { key: key(step), value: value.clone(), source: source.clone() })
+        .collect()
+}

@@ -1,0 +1,189 @@
+//! The event loop. Each of the other files here adds one concern's methods to [`Interpreter`].
+
+mod agenda;
+mod callback;
+mod data_flow;
+mod distributed;
+mod evaluate;
+mod execution;
+mod fork;
+mod frame;
+mod map;
+mod nested;
+mod recovery;
+mod redrive;
+mod state;
+mod task;
+mod wait;
+
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap},
+    rc::Rc,
+};
+
+use asl_query::{Ambient, Evaluator};
+use asl_value::{Text, Value};
+
+pub use self::data_flow::exit_of;
+use self::{
+    agenda::{Agenda, Wake},
+    callback::Pool,
+    execution::{Launch, Running},
+    frame::{Frame, FrameId, Frames, Phase},
+};
+use crate::{ExecutionId, Failure, Machine, MachineId, Time, Trace, World, limits};
+
+pub struct Interpreter {
+    trace: Trace,
+    frames: Frames,
+    agenda: Agenda,
+    /// One for each of the trace's executions.
+    running: Vec<Running>,
+    unfinished: usize,
+    /// Executions whose history filled up in this turn.
+    overflowing: Vec<ExecutionId>,
+    /// The Tasks that wait for the driver, and so hold the clock at `horizon`.
+    asking: BTreeSet<FrameId>,
+    horizon: Time,
+    tokens: HashMap<Text, FrameId>,
+    pools: HashMap<Text, Pool>,
+    ambient: Ambient,
+    evaluator: Evaluator,
+    /// The memory that the run has taken, by fixed weights, so that every platform stops at the same place.
+    bytes: u64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    pub start_time: Time,
+    pub seed: u64,
+}
+
+/// Why [`Interpreter::run`] returned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Halt {
+    /// Every execution ended, or the trace says why the run stopped.
+    Finished,
+    /// Nothing more can happen until the driver answers one of [`Interpreter::questions`] or lets time pass.
+    Waiting,
+    /// It used all the turns that it was given.
+    OutOfTurns,
+}
+
+/// A step of a state's work. A failure goes to that state's retriers and catchers.
+type Flow<T = ()> = Result<T, Box<Failure>>;
+
+impl Interpreter {
+    /// Starts an execution of the first machine.
+    pub fn new(machines: Rc<[Machine]>, input: Value, settings: Settings) -> Interpreter {
+        let now = settings.start_time;
+        let mut interpreter = Interpreter {
+            trace: Trace {
+                machines,
+                executions: Vec::new(),
+                visits: Vec::new(),
+                written: BTreeMap::new(),
+                stopped: None,
+                now,
+            },
+            frames: Frames::default(),
+            agenda: Agenda::default(),
+            running: Vec::new(),
+            unfinished: 0,
+            overflowing: Vec::new(),
+            asking: BTreeSet::new(),
+            horizon: now,
+            tokens: HashMap::new(),
+            pools: HashMap::new(),
+            ambient: Ambient::new(now, settings.seed),
+            evaluator: Evaluator::default(),
+            bytes: 0,
+        };
+        interpreter.launch(Launch::of(&interpreter.trace, MachineId::MAIN, input));
+        interpreter
+    }
+
+    pub fn trace(&self) -> &Trace {
+        &self.trace
+    }
+
+    /// Goes on for at most `turns` turns. A turn takes one branch through one state, or up to its next wait.
+    pub fn run(&mut self, world: &mut dyn World, turns: usize) -> Halt {
+        let machines = self.trace.machines.clone();
+        for _ in 0..turns {
+            if self.unfinished == 0 || self.trace.stopped.is_some() {
+                return Halt::Finished;
+            }
+            let Some(wake) = self.next_wake() else { return Halt::Waiting };
+            let allocated = asl_value::allocated_bytes();
+            self.turn(wake, &machines, world);
+            self.bytes += asl_value::allocated_bytes() - allocated;
+            if self.bytes > limits::playground::MEMORY_BYTES {
+                self.stop(self.out_of_memory());
+            }
+        }
+        Halt::OutOfTurns
+    }
+
+    fn next_wake(&mut self) -> Option<Wake> {
+        let limit = if self.asking.is_empty() { Time::MAX } else { self.horizon.max(self.trace.now) };
+        let is_live = |wake: &Wake| match *wake {
+            Wake::Frame { frame, ticket } => self.frames[frame].ticket == ticket,
+            Wake::Deadline { execution, root } => {
+                self.running[execution.0 as usize].root == root && self.trace[execution].ended.is_none()
+            }
+        };
+        let next = self.agenda.next(self.trace.now, limit, is_live);
+        self.trace.now = next.map_or(self.horizon.max(self.trace.now), |(due, _)| due);
+        self.ambient.now = self.trace.now;
+        next.map(|(_, wake)| wake)
+    }
+
+    fn turn(&mut self, wake: Wake, machines: &[Machine], world: &mut dyn World) {
+        let frame = match wake {
+            Wake::Frame { frame, .. } => frame,
+            Wake::Deadline { execution, .. } => return self.time_out(execution),
+        };
+        let Frame { execution, previous_event, .. } = self.frames[frame];
+        self.frames[frame].turn_began_after = previous_event;
+        let definition = &machines[self.trace[execution].machine.0 as usize].definition;
+        let current = &definition[self.frames[frame].state];
+        let flow = match self.frames[frame].set_phase(Phase::Busy) {
+            Phase::Entering(input) => self.enter(frame, current, input, world),
+            Phase::Redriving(visit) => self.repeat(frame, current, visit, world),
+            Phase::Waiting => self.pass_through(frame, current, crate::Way::State),
+            Phase::BackingOff => self.attempt(frame, current, world),
+            Phase::PickedUp(answer) => {
+                self.start_call(frame, *answer);
+                Ok(())
+            }
+            Phase::Calling(ending) => self.end_call(frame, current, ending),
+            Phase::Busy | Phase::Queued(_) | Phase::Forked(_) | Phase::Done => Ok(()),
+        };
+        self.settle(frame, flow);
+        self.enforce_history_limits();
+    }
+
+    /// Puts a frame in a phase from which it wakes after `delay` milliseconds.
+    fn schedule(&mut self, frame: FrameId, phase: Phase, delay: Time) {
+        self.frames[frame].set_phase(phase);
+        let wake = Wake::Frame { frame, ticket: self.frames[frame].ticket };
+        self.agenda.add(self.trace.now, delay, wake);
+    }
+
+    fn out_of_memory(&self) -> Failure {
+        Failure::stopped(format!(
+            "The run outgrew the {} MiB that the playground allows for its trace, after {} states.",
+            limits::playground::MEMORY_BYTES >> 20,
+            self.trace.visits.len()
+        ))
+    }
+
+    fn stop(&mut self, failure: Failure) {
+        self.trace.stopped.get_or_insert(Rc::new(failure));
+    }
+}
+
+fn milliseconds(seconds: u64) -> Time {
+    Time::try_from(seconds).unwrap_or(Time::MAX).saturating_mul(1000)
+}

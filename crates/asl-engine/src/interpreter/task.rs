@@ -1,0 +1,179 @@
+//! The Task state: one call to the world, with its timeouts.
+
+use std::rc::Rc;
+
+use asl_syntax::{Pattern, Resource, ResourceKind, State, StateKind, Task};
+use asl_value::{Text, Value};
+
+use super::{
+    Flow, Interpreter,
+    data_flow::check_payload,
+    evaluate::Reads,
+    frame::{FrameId, Phase},
+    milliseconds,
+};
+use crate::{Answer, EventKind, Failure, Outcome, Reason, Request, Section, Time, World, causes, limits};
+
+impl Interpreter {
+    pub(super) fn start_task(&mut self, frame: FrameId, state: &State, task: &Task, world: &mut dyn World) -> Flow {
+        self.issue_token(frame, &task.resource);
+        let arguments = self.apply_arguments(frame, state)?;
+        check_payload(state, &arguments).map_err(|failure| failure.at(Section::State.field(state, "Parameters")))?;
+        let timeout_seconds =
+            self.positive_seconds(frame, state, "TimeoutSecondsPath", task.timeout_seconds.as_ref())?;
+        let heartbeat_seconds =
+            self.positive_seconds(frame, state, "HeartbeatSecondsPath", task.heartbeat_seconds.as_ref())?;
+        let role_arn = self.role_arn(frame, state, task)?;
+        let visit = self.visit_id(frame);
+        let request = Request {
+            machine: self.trace.machine_of(visit),
+            state,
+            visit,
+            resource: &task.resource,
+            arguments: &arguments,
+        };
+        let answer = world.answer(&request, &mut self.ambient);
+        if let Some(call) = self.visit_mut(frame).call_mut() {
+            (call.timeout_seconds, call.heartbeat_seconds, call.role_arn) =
+                (timeout_seconds, heartbeat_seconds, role_arn);
+            (call.arguments, call.source) = (arguments, Some(answer.source));
+        }
+        self.log(frame, EventKind::CallScheduled);
+        match task.resource.kind {
+            ResourceKind::Activity => self.queue_activity(frame, &task.resource.arn, answer, world),
+            _ => self.start_call(frame, answer),
+        }
+        Ok(())
+    }
+
+    fn positive_seconds(
+        &mut self,
+        frame: FrameId,
+        state: &State,
+        name: &'static str,
+        seconds: Option<&asl_syntax::Dynamic<u64>>,
+    ) -> Flow<Option<u64>> {
+        let field = Section::State.field(state, name);
+        match self.integer(frame, field, seconds)? {
+            Some(seconds @ ..=0) => {
+                let detail = format!("{} must be positive.", name.trim_end_matches("Path"));
+                Err(self.place(frame).refused(field, seconds.into(), "number of at least 1", &detail).into())
+            }
+            seconds => Ok(seconds.map(i64::unsigned_abs)),
+        }
+    }
+
+    fn role_arn(&mut self, frame: FrameId, state: &State, task: &Task) -> Flow<Option<Text>> {
+        let Some(template) = &task.credentials else { return Ok(None) };
+        let field = Section::State.field(state, "Credentials");
+        let role_arn = self.fill(frame, field, Reads::default(), template)?.get("RoleArn").cloned().unwrap_or_default();
+        let Value::String(role_arn) = role_arn else {
+            let detail = format!("The RoleArn in Credentials must be a string, but was: {role_arn}");
+            let reason = Reason::Unfit { value: role_arn, expected: "string" };
+            return Err(self.place(frame).failure(causes::RUNTIME, &detail, reason).at(field).into());
+        };
+        Ok(Some(role_arn))
+    }
+
+    pub(super) fn resource(&self, frame: FrameId) -> Option<&Resource> {
+        if let StateKind::Task(task) = &self.trace.state(self.visit_id(frame)).kind {
+            Some(&task.resource)
+        } else {
+            None
+        }
+    }
+
+    /// The timeouts count from here, not from when the call was scheduled.
+    pub(super) fn start_call(&mut self, frame: FrameId, answer: Answer) {
+        self.log(frame, EventKind::CallStarted);
+        let now = self.trace.now;
+        if let Some(call) = self.visit_mut(frame).call_mut() {
+            call.picked_up = Some(now);
+        }
+        if let Some(submitted) = answer.submitted {
+            self.submit(frame, submitted);
+        }
+        let ending = match answer.outcome {
+            Outcome::Return(result) => Some(Ok(result)),
+            Outcome::Throw { error, cause } => Some(Err(Failure::bare(error, cause, Reason::Task).into())),
+            Outcome::Hang => None,
+            Outcome::Ask => {
+                self.asking.insert(frame);
+                None
+            }
+            Outcome::Start(machine) => self.start_nested(frame, machine),
+            Outcome::Send { token, signal } => Some(self.send_by_token(&token, signal)),
+            Outcome::Stop(why) => return self.settle(frame, Err(Failure::stopped(why).into())),
+        };
+        let delay = (answer.seconds * 1000.0).round() as Time;
+        self.await_ending(frame, ending.map(|ending| (delay, ending)), answer.heartbeat_seconds);
+    }
+
+    pub(super) fn submit(&mut self, frame: FrameId, response: Value) {
+        if let Some(call) = self.visit_mut(frame).call_mut() {
+            call.submitted = Some(response);
+        }
+        self.log(frame, EventKind::CallSubmitted);
+    }
+
+    /// Wakes the frame for whichever comes first: the answer, if one is due, or a timeout. A tie is a timeout.
+    pub(super) fn await_ending(
+        &mut self,
+        frame: FrameId,
+        answer: Option<(Time, Flow<Value>)>,
+        beats_every: Option<f64>,
+    ) {
+        let Some(call) = self.visit(frame).call() else { return };
+        let elapsed = self.trace.now - call.picked_up.unwrap_or(self.trace.now);
+        let timeout = call.timeout_seconds.map(|seconds| (milliseconds(seconds) - elapsed, Reason::Timeout));
+        let missed = call.heartbeat_seconds.filter(|allowed| beats_every.is_none_or(|every| every >= *allowed as f64));
+        let heartbeat = missed.map(|seconds| (milliseconds(seconds), Reason::HeartbeatTimeout));
+        let timeouts =
+            timeout.into_iter().chain(heartbeat).map(|(delay, reason)| (delay, Err(Failure::timeout(reason).into())));
+        let socket = self.resource(frame).filter(|resource| is_http(resource)).map(|_| {
+            let failure = Failure::new("States.Http.Socket", "The HTTP Task timed out after 60 seconds.", Reason::Task);
+            (milliseconds(limits::HTTP_TASK_SECONDS), Err(failure.into()))
+        });
+        let never = (Time::MAX, Err(Failure::timeout(Reason::Timeout).into()));
+        let (delay, ending) = timeouts.chain(socket).chain(answer).min_by_key(|(delay, _)| *delay).unwrap_or(never);
+        self.schedule(frame, Phase::Calling(ending), delay);
+    }
+
+    pub(super) fn end_call(&mut self, frame: FrameId, state: &State, ending: Flow<Value>) -> Flow {
+        self.release_call(frame, ending.is_err());
+        let failure = match ending {
+            Ok(result) if result.size() <= limits::PAYLOAD_BYTES => {
+                if let Some(call) = self.visit_mut(frame).call_mut() {
+                    call.result = Some(result.clone());
+                }
+                self.log(frame, EventKind::CallSucceeded);
+                self.frames[frame].turn_began_after = self.frames[frame].previous_event;
+                return self.conclude(frame, state, result);
+            }
+            // Unlike a state's oversized output, this is the call's own failure, which `States.ALL` catches.
+            Ok(result) => Failure {
+                reason: Reason::Task,
+                ..causes::too_large(self.resource(frame).map_or("", source_name), result.size())
+            },
+            Err(failure) => *failure,
+        };
+        match failure.reason {
+            Reason::Timeout | Reason::HeartbeatTimeout => self.log(frame, EventKind::CallTimedOut),
+            Reason::Stopped(_) => {}
+            _ => self.log(frame, EventKind::CallFailed(Rc::new(failure.clone()))),
+        }
+        Err(failure.into())
+    }
+}
+
+pub(super) fn pattern(resource: &Resource) -> Pattern {
+    if let ResourceKind::Integration { pattern, .. } = resource.kind { pattern } else { Pattern::RequestResponse }
+}
+
+fn is_http(resource: &Resource) -> bool {
+    matches!(&resource.kind, ResourceKind::Integration { service, sdk: false, .. } if service == "http")
+}
+
+fn source_name(resource: &Resource) -> &str {
+    if let ResourceKind::Integration { service, .. } = &resource.kind { service } else { &resource.arn }
+}

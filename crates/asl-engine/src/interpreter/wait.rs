@@ -1,0 +1,72 @@
+//! The Wait state.
+
+use asl_query::timestamp;
+use asl_syntax::{Dynamic, State, Wait};
+
+use super::{
+    Flow, Interpreter,
+    evaluate::{bare_text, parse_number},
+    frame::{FrameId, Phase},
+    milliseconds,
+};
+use crate::{Reason, Section, Time, causes::RUNTIME, limits};
+
+impl Interpreter {
+    pub(super) fn wait(&mut self, frame: FrameId, state: &State, wait: &Wait) -> Flow {
+        let delay = match wait {
+            Wait::Seconds(seconds) => milliseconds(self.wait_seconds(frame, state, seconds)?),
+            Wait::Timestamp(until) => self.wait_timestamp(frame, state, until)? - self.trace.now,
+        };
+        if delay > milliseconds(limits::WAIT_SECONDS) {
+            let reason = Reason::Unfit { value: (delay / 1000).into(), expected: "delay of under 68 years" };
+            return Err(self.place(frame).failure(RUNTIME, "Wait state delay is too long.", reason).into());
+        }
+        self.schedule(frame, Phase::Waiting, delay);
+        Ok(())
+    }
+
+    fn wait_seconds(&mut self, frame: FrameId, state: &State, seconds: &Dynamic<u64>) -> Flow<u64> {
+        let expression = match seconds {
+            Dynamic::Fixed(seconds) => return Ok(*seconds),
+            Dynamic::Computed(expression) => expression,
+        };
+        let field = Section::State.field(state, "SecondsPath");
+        let value = self.compute(frame, field, expression)?;
+        let detail = |complaint: &str| {
+            format!("The {} parameter {complaint}: {} == {}", field.name, expression.text(), bare_text(&value))
+        };
+        let Some(seconds) = parse_number(expression, &value).and_then(|number| number.as_i64()) else {
+            let detail = detail("cannot be parsed as a long value");
+            return Err(self.place(frame).unfit(field, expression, value, "integer", &detail).into());
+        };
+        u64::try_from(seconds).map_err(|_| {
+            self.place(frame)
+                .refused(field, value.clone(), "number of at least 0", &detail("references a negative value"))
+                .into()
+        })
+    }
+
+    fn wait_timestamp(&mut self, frame: FrameId, state: &State, until: &Dynamic<Time>) -> Flow<Time> {
+        const FORMAT: &str = "ISO-8601 extended offset date-time format string";
+        let expression = match until {
+            Dynamic::Fixed(until) => return Ok(*until),
+            Dynamic::Computed(expression) => expression,
+        };
+        let field = Section::State.field(state, "TimestampPath");
+        let value = self.compute(frame, field, expression)?;
+        if let Some(until) = value.as_str().and_then(timestamp::parse) {
+            return Ok(until);
+        }
+        let (path, text) = (expression.text(), bare_text(&value));
+        let detail = match field.name {
+            "Timestamp" => format!("The Timestamp field cannot be parsed as an {FORMAT}: {text}"),
+            _ => format!("The TimestampPath parameter does not reference a valid {FORMAT}: {path} == {text}"),
+        };
+        if value.as_str().is_none() {
+            return Err(self.place(frame).unfit(field, expression, value, "string", &detail).into());
+        }
+        // The expression itself succeeded, so this failure follows the state's own event.
+        self.frames[frame].turn_began_after = self.frames[frame].previous_event;
+        Err(self.place(frame).refused(field, value, "timestamp", &detail).into())
+    }
+}

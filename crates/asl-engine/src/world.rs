@@ -1,0 +1,81 @@
+//! Everything outside the state machine, as the interpreter meets it.
+
+use asl_query::Ambient;
+use asl_syntax::{Resource, State};
+use asl_value::{Text, Value};
+
+use crate::{MachineId, VisitId};
+
+pub trait World {
+    /// Decides, as a Task is scheduled, how and when it will end.
+    fn answer(&mut self, request: &Request, ambient: &mut Ambient) -> Answer;
+
+    fn object(&self, bucket: &str, key: &str) -> Option<&str>;
+
+    /// The keys that start with `prefix`, in order.
+    fn keys(&self, bucket: &str, prefix: &str) -> Vec<&str>;
+
+    /// How many workers poll this activity. With `None`, one is always free.
+    fn workers(&self, activity: &str) -> Option<usize>;
+}
+
+pub struct Request<'a> {
+    pub machine: MachineId,
+    pub state: &'a State,
+    pub visit: VisitId,
+    pub resource: &'a Resource,
+    pub arguments: &'a Value,
+}
+
+#[derive(Clone, Debug)]
+pub struct Answer {
+    pub source: Source,
+    /// The first response of a `.sync` or `.waitForTaskToken` call. Without one, it was never submitted.
+    pub submitted: Option<Value>,
+    pub outcome: Outcome,
+    pub seconds: f64,
+    /// How often the worker sends a heartbeat.
+    pub heartbeat_seconds: Option<f64>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Outcome {
+    Return(Value),
+    Throw {
+        error: Option<Text>,
+        cause: Option<Text>,
+    },
+    Hang,
+    /// Holds the clock until the driver gives a [`Signal`] or lets time pass.
+    Ask,
+    /// Really runs this machine, as `StartExecution` would.
+    Start(MachineId),
+    /// Really signals the Task that holds this token.
+    Send {
+        token: Text,
+        signal: Signal,
+    },
+    /// There is no answer to give, for this reason.
+    Stop(String),
+}
+
+/// `SendTaskSuccess`, `SendTaskFailure` or `SendTaskHeartbeat`.
+#[derive(Clone, Debug)]
+pub enum Signal {
+    Success(Value),
+    Failure { error: Option<Text>, cause: Option<Text> },
+    Heartbeat,
+}
+
+/// Who made up an answer. The interpreter only records it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    Mock,
+    /// The call's own input, in its integration's envelope.
+    Echo,
+    /// An invented response in the service's real shape.
+    Sample,
+    Person,
+    /// Another execution of this run.
+    Execution,
+}
