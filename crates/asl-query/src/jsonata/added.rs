@@ -7,6 +7,7 @@ use super::{
     JsonataFunction,
     error::{Outcome, bad_argument, failure, out_of_memory},
     host::State,
+    operators::text_order,
 };
 use crate::{Algorithm, ambient::JavaRandom};
 
@@ -34,6 +35,18 @@ impl State {
             ("shuffle", [JValue::Array(items)]) => Ok(self.shuffle(items.to_vec())),
             ("toMillis", [JValue::String(text), JValue::String(picture)]) => self.read_time(text, picture),
             ("string", [value @ JValue::Number(_)]) => self.stringify(value),
+            ("clone", [value @ (JValue::Array(_) | JValue::Object(_) | JValue::Undefined), ..]) => Ok(value.clone()),
+            ("clone", _) => Err(given.wrong(0)),
+            ("single", [JValue::Array(items)]) if items.len() != 1 => {
+                Err(failure(if items.is_empty() { "D3139:" } else { "D3138:" }))
+            }
+            ("sort", [JValue::Array(items)]) if items.len() > 1 && items.iter().all(JValue::is_string) => {
+                let mut items = items.to_vec();
+                items.sort_by(|left, right| {
+                    text_order(left.as_str().unwrap_or_default(), right.as_str().unwrap_or_default())
+                });
+                Ok(JValue::array(items))
+            }
             ("distinct", [JValue::Array(items)]) if items.len() > 1 => {
                 // The library compares each item with each one that it has kept.
                 self.meter.spend((items.len() as u64).pow(2) / 32).err().map(Err)?
@@ -46,8 +59,8 @@ impl State {
     fn parse(&mut self, given: Arguments) -> Outcome {
         let Some(text) = given.text(0)? else { return Ok(JValue::Undefined) };
         self.meter.spend(text.len() as u64)?;
-        let value: Value = text.parse().map_err(|_| failure("D3137: Invalid JSON"))?;
-        Ok(self.bridge.import(&value))
+        let value = text.parse::<Value>().ok().and_then(|value| self.bridge.import_parsed(&value));
+        value.ok_or_else(|| failure("D3137: Invalid JSON"))
     }
 
     fn shuffle(&mut self, mut items: Vec<JValue>) -> JValue {
@@ -84,7 +97,7 @@ fn partition(given: Arguments) -> Outcome {
     let items = match given.args.first() {
         None | Some(JValue::Undefined) => &[][..],
         Some(JValue::Array(items)) => items,
-        Some(item) => std::slice::from_ref(item),
+        Some(_) => return Err(failure("T0412: Argument 1 of function \"partition\" must be an array of undefined")),
     };
     let size = match given.integer(1)? {
         Some(..0) => return Err(failure("D3137: Second argument must be zero or greater")),
@@ -97,9 +110,9 @@ fn partition(given: Arguments) -> Outcome {
 }
 
 fn range(given: Arguments) -> Outcome {
-    let (Some(start), Some(end), Some(step)) = (given.integer(0)?, given.integer(1)?, given.integer(2)?) else {
-        return Ok(JValue::Undefined);
-    };
+    let (start, end) =
+        (given.integer(0)?.ok_or_else(|| given.wrong(0))?, given.integer(1)?.ok_or_else(|| given.wrong(1))?);
+    let step = given.integer(2)?.unwrap_or(0);
     let [start, end, step] = [start, end, step].map(i128::from);
     if step == 0 || (end - start).signum() == -step.signum() {
         return Ok(JValue::Undefined);
@@ -112,7 +125,8 @@ fn range(given: Arguments) -> Outcome {
 }
 
 fn hash(given: Arguments) -> Outcome {
-    let (Some(text), Some(name)) = (given.text(0)?, given.text(1)?) else { return Ok(JValue::Undefined) };
+    let text = given.text(0)?.ok_or_else(|| given.wrong(0))?;
+    let Some(name) = given.text(1)? else { return Ok(JValue::Undefined) };
     let algorithm = Algorithm::named(name).ok_or_else(|| {
         failure(format!("D3137: Hash algorithm '{name}' must be one of SHA-1, SHA-384, SHA-256, SHA-512, MD5"))
     })?;

@@ -57,7 +57,7 @@ impl Bridge {
         }
     }
 
-    pub fn import(&mut self, value: &Value) -> JValue {
+    fn import(&mut self, value: &Value) -> JValue {
         let address = match value {
             Value::String(text) if text.len() >= LONG_TEXT => Some(text.as_ptr().addr()),
             _ => value.address(),
@@ -82,6 +82,20 @@ impl Bridge {
         };
         self.remember(value, address, &converted);
         converted
+    }
+
+    /// For `$parse`, after which AWS spells numbers afresh. `None` if one is beyond a double.
+    pub fn import_parsed(&mut self, value: &Value) -> Option<JValue> {
+        Some(match value {
+            Value::Number(number) => JValue::Number(Some(self.import_number(number)).filter(|it| it.is_finite())?),
+            Value::String(text) => JValue::string(text.as_str()),
+            Value::Array(items) => JValue::array(items.iter().map(|it| self.import_parsed(it)).collect::<Option<_>>()?),
+            Value::Object(object) => {
+                let entries = object.iter().map(|(key, member)| Some((key.to_string(), self.import_parsed(member)?)));
+                JValue::object(entries.collect::<Option<_>>()?)
+            }
+            Value::Null | Value::Bool(_) => self.import(value),
+        })
     }
 
     fn import_number(&mut self, number: &Number) -> f64 {

@@ -46,6 +46,7 @@ functions! {
     "base64encode" ("str") "The text in Base64"
     "boolean" ("value") "Whether the value counts as true"
     "ceil" ("number") "Rounded up"
+    "clone" ("value") "A copy of the object or array"
     "contains" ("str, pattern") "Whether the text holds a string or matches a regex"
     "count" ("array") "How many items there are"
     "decodeUrl" ("str") "A URL without its percent escapes"

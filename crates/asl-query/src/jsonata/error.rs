@@ -8,6 +8,8 @@ use jsonata_core::{
     value::JValue,
 };
 
+use super::wording;
+
 /// Why AWS would refuse a definition that holds the expression.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Refusal {
@@ -40,6 +42,8 @@ pub struct JsonataError {
 }
 
 const UNSUPPORTED_RESULT: &str = "returned an unsupported result type.";
+const MISSING_REGEX_FEATURE: &str =
+    "The playground's regular expressions lack look-around and backreferences, which AWS has";
 
 impl JsonataError {
     /// What AWS puts after `The JSONata expression '...' specified for the field '...' `.
@@ -55,15 +59,24 @@ impl JsonataError {
         matches!(self.code.as_deref(), Some("D3137" | "D3141")).then_some(&self.message)
     }
 
-    pub(super) fn reworded(error: &EvaluatorError) -> JsonataError {
-        match error.code() {
-            Some("D1011") => JsonataError::reworded(&stack_overflow()),
-            Some("D2015") => JsonataError::reworded(&out_of_memory()),
-            code => {
-                let message = fixed_wording(code).unwrap_or(without_code(error.message()));
-                JsonataError { code: code.map(Into::into), message: message.into() }
+    /// Whether the fault is the playground's, and AWS would have gone on.
+    pub fn is_playground_limit(&self) -> bool {
+        self.code.is_none() && self.message == MISSING_REGEX_FEATURE
+    }
+
+    /// `function` is the one that was being called.
+    pub(super) fn reworded(error: &EvaluatorError, function: Option<&str>) -> JsonataError {
+        let message = error.message();
+        let message = match error.code() {
+            Some("D1011") => return JsonataError::reworded(&stack_overflow(), None),
+            Some("D2015") => return JsonataError::reworded(&out_of_memory(), None),
+            Some(code) => wording::reword(code, message, function),
+            None if message.contains("Invalid regex") && message.ends_with("not supported") => {
+                MISSING_REGEX_FEATURE.into()
             }
-        }
+            None => message.into(),
+        };
+        JsonataError { code: error.code().map(Into::into), message }
     }
 }
 
@@ -115,12 +128,4 @@ pub(super) fn shown(value: &JValue) -> String {
 
 pub(super) fn without_code(message: &str) -> &str {
     error_code_prefix(message).map_or(message, |code| message[code.len() + 1..].strip_prefix(' ').unwrap_or_default())
-}
-
-/// The messages that quote nothing, where the library words them otherwise.
-fn fixed_wording(code: Option<&str>) -> Option<&'static str> {
-    Some(match code? {
-        "T1006" => "Attempted to invoke a non-function",
-        _ => return None,
-    })
 }

@@ -16,11 +16,11 @@ use super::{
 };
 
 /// A few short loops that hold no others are bounded by their data, and run much faster unmetered.
-const FREE_LOOPS: usize = 8;
+pub(super) const FREE_LOOPS: usize = 8;
 const SHORT: usize = 24;
 
-pub(super) fn plant(mut tree: AstNode, variables: &IndexMap<Text, Reach>) -> AstNode {
-    let mut planter = Planter { nodes: 0, free_loops: FREE_LOOPS };
+pub(super) fn plant(mut tree: AstNode, variables: &IndexMap<Text, Reach>, free_loops: usize) -> AstNode {
+    let mut planter = Planter { nodes: 0, free_loops };
     planter.visit(&mut tree, Place::TOP);
     let mut statements = Vec::new();
     for (at, name) in variables.keys().enumerate() {
@@ -35,7 +35,7 @@ pub(super) fn plant(mut tree: AstNode, variables: &IndexMap<Text, Reach>) -> Ast
                 else_branch: Some(Box::new(function)),
             };
         }
-        let lhs = Box::new(AstNode::variable(name.as_str()));
+        let lhs = Box::new(AstNode::Variable(names::alias(name)));
         statements.push(AstNode::Binary { op: BinaryOp::ColonEqual, lhs, rhs: Box::new(value) });
     }
     statements.push(tree);
@@ -103,16 +103,25 @@ impl Planter {
             Binary { op, lhs, rhs } => {
                 self.visit(lhs, inner);
                 self.visit(rhs, inner);
-                let hook = match op {
-                    BinaryOp::Concatenate => Hook::Concatenate,
-                    BinaryOp::Range => Hook::Range,
+                let (hook, symbol) = match op {
+                    BinaryOp::Concatenate => (Hook::Concatenate, None),
+                    BinaryOp::Range => (Hook::Range, None),
+                    BinaryOp::LessThan => (Hook::Compare, Some("<")),
+                    BinaryOp::LessThanOrEqual => (Hook::Compare, Some("<=")),
+                    BinaryOp::GreaterThan => (Hook::Compare, Some(">")),
+                    BinaryOp::GreaterThanOrEqual => (Hook::Compare, Some(">=")),
                     BinaryOp::In => return wrap(rhs, |rhs| Hook::Search.call([rhs])),
-                    _ if compares(*op) && !is_literal(lhs) && !is_literal(rhs) && place.repeats => {
+                    BinaryOp::Equal | BinaryOp::NotEqual if place.repeats && !is_literal(lhs) && !is_literal(rhs) => {
                         return wrap(rhs, |rhs| Hook::Scan.call([rhs]));
                     }
                     _ => return,
                 };
-                *node = hook.call([lhs, rhs].map(|side| std::mem::replace(&mut **side, Undefined)));
+                let sides = [lhs, rhs].map(|side| std::mem::replace(&mut **side, Undefined));
+                *node = hook.call(sides.into_iter().chain(symbol.map(AstNode::string)));
+            }
+            Unary { operand, .. } if !matches!(**operand, Number(_)) => {
+                self.visit(operand, inner);
+                *node = Hook::Negate.call([std::mem::replace(&mut **operand, Undefined)]);
             }
             Array(items) | ArrayGroup(items) => {
                 for item in items.iter_mut() {
@@ -247,7 +256,16 @@ impl Planter {
 
 fn nest(node: &mut AstNode, place: Place) {
     if !place.keeps_shape {
-        wrap(node, |node| Hook::Leave.call([Hook::Enter.call([number(place.depth)]), node]));
+        let enter = Hook::Enter.call([number(place.depth), callee(node).map_or(AstNode::Null, AstNode::string)]);
+        wrap(node, |node| Hook::Leave.call([enter, node]));
+    }
+}
+
+fn callee(node: &AstNode) -> Option<&str> {
+    match node {
+        AstNode::Function { name, .. } => Some(name),
+        AstNode::Path { steps } => callee(&steps[0].node),
+        _ => None,
     }
 }
 
@@ -297,11 +315,6 @@ fn least_depth(node: &mut AstNode) -> usize {
         AstNode::Binary { lhs, .. } => least_depth(lhs),
         _ => 0,
     }
-}
-
-fn compares(op: BinaryOp) -> bool {
-    use BinaryOp::*;
-    matches!(op, Equal | NotEqual | LessThan | LessThanOrEqual | GreaterThan | GreaterThanOrEqual)
 }
 
 fn starts_with_brackets(node: &AstNode) -> bool {

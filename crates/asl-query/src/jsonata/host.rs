@@ -6,14 +6,13 @@ use asl_value::{Text, Value};
 use jsonata_core::{
     ast::AstNode,
     evaluator::{Context, Evaluator, EvaluatorOptions},
-    functions::string,
     value::JValue,
 };
 
 use super::{
     JSONATA_FUNCTIONS, Jsonata, JsonataError, bound,
     bridge::Bridge,
-    error::{Outcome, failure, stack_overflow},
+    error::{Outcome, stack_overflow},
     library::{Library, replaced_bytes},
     meter::{MAX_BYTES, Meter, WORD},
     tree,
@@ -52,11 +51,15 @@ hooks! {
     Concatenate,
     /// `(first, last)`: the result of `..`.
     Range,
+    /// `(left, right, operator)`: the result of `<` or its like.
+    Compare,
+    /// `(value)`: the result of `-`.
+    Negate,
     /// `()`: nesting has gone too deep.
     Overflow,
-    /// `(levels)`: a call begins this far below the last.
+    /// `(levels, name)`: a call begins this far below the last.
     Enter,
-    /// `(levels, result)`: that call ends.
+    /// `(ignored, result)`: that call ends.
     Leave,
     /// `(nodes, depth)`: a function's body begins.
     Invoke,
@@ -106,6 +109,8 @@ pub(super) struct State {
     pub ambient: Ambient,
     pub library: Library,
     variables: Vec<JValue>,
+    /// The calls in progress, as `Enter` was told of them.
+    calls: Vec<(usize, JValue)>,
     /// The subjects and patterns of the calls to `$replace` whose arguments are being evaluated.
     replacing: Vec<JValue>,
 }
@@ -126,6 +131,7 @@ impl Host {
             ambient: Ambient::new(0, 0),
             library: Library::new(),
             variables: Vec::new(),
+            calls: Vec::new(),
             replacing: Vec::new(),
         }));
         for &hook in Hook::ALL {
@@ -155,12 +161,15 @@ impl Host {
             state.weigh(&value)?;
             (!value.is_undefined()).then(|| state.bridge.export(&value)).transpose()
         });
+        let function = state.calls.last().and_then(|(_, name)| name.as_str());
+        let result = result.map_err(|error| JsonataError::reworded(&error, function));
         ambient.clone_from(&state.ambient);
+        state.calls.clear();
         state.meter = Meter::default();
         state.variables.clear();
         state.replacing.clear();
         state.bridge.tidy();
-        result.map_err(|error| JsonataError::reworded(&error))
+        result
     }
 }
 
@@ -184,10 +193,15 @@ impl State {
             Hook::Builtin => return self.call(&JSONATA_FUNCTIONS[count(0)], argument(1), &args[2..]),
             Hook::Concatenate => return self.concatenate(argument(0), last),
             Hook::Range => return self.range(argument(0), last),
+            Hook::Compare => return self.compare(last.as_str().unwrap_or_default(), argument(0), argument(1)),
+            Hook::Negate => return self.negate(last),
             Hook::Overflow => return Err(stack_overflow()),
-            Hook::Enter => self.meter.enter(count(0))?,
+            Hook::Enter => {
+                self.meter.enter(count(0))?;
+                self.calls.push((count(0), last.clone()));
+            }
             Hook::Leave => {
-                self.meter.leave(count(0));
+                self.meter.leave(self.calls.pop().map_or(0, |(levels, _)| levels));
                 self.weigh(last)?;
             }
             Hook::Invoke => {
@@ -244,47 +258,5 @@ impl State {
             }
             _ => Ok(()),
         }
-    }
-
-    fn concatenate(&mut self, left: &JValue, right: &JValue) -> Outcome {
-        let (left, right) = (self.stringify(left)?, self.stringify(right)?);
-        let parts = [left.as_str().unwrap_or_default(), right.as_str().unwrap_or_default()];
-        self.meter.allocate((parts[0].len() + parts[1].len()) as u64)?;
-        Ok(JValue::string(parts.concat()))
-    }
-
-    /// `$string`, with every digit of a 64-bit integer.
-    pub fn stringify(&mut self, value: &JValue) -> Outcome {
-        if value.is_string() {
-            return Ok(value.clone());
-        }
-        if let Some(integer) = value.as_f64().and_then(|float| self.bridge.long_integer(float)) {
-            return Ok(JValue::string(integer.to_string()));
-        }
-        let bytes = self.weigh(value)?;
-        self.meter.spend(bytes / 2)?;
-        Ok(string::string(value, None)?)
-    }
-
-    fn range(&mut self, first: &JValue, last: &JValue) -> Outcome {
-        let integer = |value: &JValue, code: &str, side: &str| match value {
-            JValue::Undefined => Ok(None),
-            JValue::Number(number) if number.fract() == 0.0 => Ok(Some(*number)),
-            _ => {
-                Err(failure(format!("{code}: The {side} side of the range operator (..) must evaluate to an integer")))
-            }
-        };
-        let (Some(first), Some(last)) = (integer(first, "T2003", "left")?, integer(last, "T2004", "right")?) else {
-            return Ok(JValue::Undefined);
-        };
-        let size = (last - first + 1.0).max(0.0);
-        if size > 1e7 {
-            return Err(failure(format!(
-                "D2014: The size of the sequence allocated by the range operator (..) must not exceed 1e6.  \
-                 Attempted to allocate {size}."
-            )));
-        }
-        self.meter.allocate(size as u64 * WORD)?;
-        Ok(JValue::sequence_flat((0..size as u32).map(|at| JValue::Number(first + f64::from(at))).collect(), true))
     }
 }

@@ -11,11 +11,12 @@ use jsonata_core::{
 use rustc_hash::FxHashMap;
 
 use super::{
-    JsonataFunction,
-    error::{Outcome, failure, shown},
+    JSONATA_FUNCTIONS, JsonataFunction,
+    error::{Outcome, bad_argument, failure},
     host::State,
     meter::WORD,
     tree,
+    wording::reword,
 };
 
 /// In the meter's steps. The library compiles a regex each time that it uses one.
@@ -46,7 +47,7 @@ impl Library {
             AstNode::Path { steps: vec![PathStep::with_stages(call, vec![Stage::KeepArray])] }
         });
         self.arguments.borrow_mut().extend(args.iter().rev().cloned());
-        let mut result = self.evaluator.evaluate(call, context).map_err(|error| reword(error, name, context, args))?;
+        let mut result = self.evaluator.evaluate(call, context).map_err(|error| blame(error, name, args.len()))?;
         if let JValue::Array(items) = &mut result {
             let was_kept =
                 |it: &JValue| it.as_jarray().is_some_and(|it| it.keep_singleton && it.as_ptr() == items.as_ptr());
@@ -135,12 +136,15 @@ pub(super) fn replaced_bytes(subject: &JValue, pattern: &JValue, replacement: &J
     }
 }
 
-/// JSONata 2.0.6's message, where it quotes the function or an argument.
-fn reword(error: EvaluatorError, name: &str, context: &JValue, args: &[JValue]) -> EvaluatorError {
-    let first = || shown(args.first().unwrap_or(context));
-    let _ = name;
+/// Names the function in an error about its arguments.
+fn blame(error: EvaluatorError, name: &str, given: usize) -> EvaluatorError {
+    let arity = JsonataFunction::position(name).map_or(0, |position| JSONATA_FUNCTIONS[position].arity());
     match error.code() {
-        Some("D3030") => failure(format!("D3030: Unable to cast value to a number: {}", first())),
+        Some("T0410") if given > arity && name != "zip" => bad_argument(name, arity + 1),
+        Some("T0410") if given == 0 && !error.message().contains("count") => {
+            failure(format!("T0411: Context value is not a compatible type with argument 1 of function \"{name}\""))
+        }
+        Some(code @ ("T0410" | "T0412")) => failure(format!("{code}: {}", reword(code, error.message(), Some(name)))),
         _ => error,
     }
 }

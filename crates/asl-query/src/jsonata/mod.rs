@@ -12,8 +12,12 @@ mod host;
 mod library;
 mod meter;
 mod names;
+mod operators;
+mod regex;
+mod respell;
 mod syntax;
 mod tree;
+mod wording;
 
 use std::fmt;
 
@@ -40,12 +44,15 @@ pub struct Jsonata {
 impl Jsonata {
     /// `source` is the text between `{%` and `%}`.
     pub fn parse(source: &str) -> Result<Jsonata, Refusal> {
-        let source = source.trim();
+        Jsonata::compile(source.trim(), guard::FREE_LOOPS)
+    }
+
+    fn compile(source: &str, free_loops: usize) -> Result<Jsonata, Refusal> {
         // AWS accepts any nesting in a definition, and fails when the expression runs.
         let mut tree = syntax::parse(source)?.unwrap_or_else(|| Hook::Overflow.call([]));
         let plain_path = names::plain_path(&tree);
         let names = names::resolve(&mut tree)?;
-        let guarded = guard::plant(tree, &names.variables);
+        let guarded = guard::plant(tree, &names.variables, free_loops);
         Ok(Jsonata { source: source.into(), names, plain_path, guarded })
     }
 
@@ -89,7 +96,15 @@ impl Evaluator {
         if let Some(value) = expression.plain_path.as_ref().and_then(follow) {
             return Ok(Some(value.clone()));
         }
-        self.host.get_or_insert_with(Host::new).evaluate(expression, bindings, ambient)
+        let (host, mut before) = (self.host.get_or_insert_with(Host::new), ambient.clone());
+        host.evaluate(expression, bindings, ambient).or_else(|error| {
+            // In a loop without guards, these errors do not quote the values at fault.
+            let is_vague = matches!(error.code.as_deref(), Some("T2009" | "T2010" | "D1002"));
+            match is_vague.then(|| Jsonata::compile(&expression.source, 0)) {
+                Some(Ok(guarded)) => host.evaluate(&guarded, bindings, &mut before),
+                _ => Err(error),
+            }
+        })
     }
 }
 

@@ -168,6 +168,9 @@ impl Resolver {
 
     fn call(&mut self, node: &mut AstNode, has_context: bool) -> Result<(), Refusal> {
         let AstNode::Function { name, args, is_builtin: has_dollar } = node else { return Ok(()) };
+        if !*has_dollar && !has_context {
+            return Err(at_top_level(name, None));
+        }
         let builtin = self.builtin(name).filter(|_| *has_dollar);
         let callback = builtin.and_then(|position| JSONATA_FUNCTIONS[position].callback());
         let is_partial = args.contains(&AstNode::Placeholder);
@@ -224,11 +227,17 @@ impl Resolver {
         self.locals.iter().any(|local| local == name)
     }
 
-    fn read(&mut self, name: &str, keys: Vec<Text>) {
+    fn read(&mut self, name: &mut String, keys: Vec<Text>) {
         if !name.is_empty() && !self.is_local(name) {
-            self.reads.insert(Read { variable: name.into(), keys });
+            self.reads.insert(Read { variable: name.as_str().into(), keys });
+            *name = alias(name);
         }
     }
+}
+
+/// What an outside variable is called in the tree, so that one named `map` does not hide the function.
+pub(super) fn alias(variable: &str) -> String {
+    if JsonataFunction::position(variable).is_some() { format!("`{variable}") } else { variable.into() }
 }
 
 fn assigned(node: &AstNode) -> Option<&String> {

@@ -5,7 +5,10 @@ use jsonata_core::{
     parser::{self, Lexer, ParserError, Token},
 };
 
-use super::error::{Refusal, without_code};
+use super::{
+    error::{Refusal, without_code},
+    respell::respell,
+};
 
 /// The library's parser recurses, so text that surely nests beyond AWS's 100 levels is kept from it.
 const MAX_NESTING: usize = 120;
@@ -13,21 +16,16 @@ const MAX_OPERATORS: usize = 400;
 
 /// `None` if the expression is too deep to run.
 pub(super) fn parse(source: &str) -> Result<Option<AstNode>, Refusal> {
-    let mut lexer = Lexer::new(source.into());
+    let source = respell(source)?;
+    let mut lexer = Lexer::new(source.clone());
     let tokens: Vec<Token> = std::iter::from_fn(|| lexer.next_token().ok().filter(|it| *it != Token::Eof)).collect();
     if is_too_deep(&tokens) {
         return Ok(None);
     }
-    let tree = match parser::parse(source) {
-        Err(ParserError::Coded { code: "U1002", .. }) => return Ok(None),
-        Err(error) => return Err(Refusal::invalid(reword(&error, &tokens))),
-        Ok(tree) => tree,
-    };
-    // `??` and `?:` came later. To 2.0.6 they are a `?` and then a stray symbol.
-    match tokens.iter().find(|token| matches!(token, Token::QuestionQuestion | Token::QuestionColon)) {
-        Some(Token::QuestionQuestion) => Err(Refusal::invalid(not_unary("\"?\""))),
-        Some(_) => Err(Refusal::invalid(not_unary("\":\""))),
-        None => Ok(Some(tree)),
+    match parser::parse(&source) {
+        Err(ParserError::Coded { code: "U1002", .. }) => Ok(None),
+        Err(error) => Err(Refusal::invalid(reword(&error, &tokens))),
+        Ok(tree) => Ok(Some(tree)),
     }
 }
 
@@ -35,6 +33,7 @@ fn is_too_deep(tokens: &[Token]) -> bool {
     use Token::*;
     // Each pair counts the parser's nesting and the operators chained so far.
     let (mut here, mut enclosing) = ((0, 0), Vec::new());
+    let has_transform = tokens.contains(&Pipe);
     for (at, token) in tokens.iter().enumerate() {
         match token {
             LeftParen | LeftBracket | LeftBrace => {
@@ -42,11 +41,10 @@ fn is_too_deep(tokens: &[Token]) -> bool {
                 here.0 += 1;
             }
             RightParen | RightBracket | RightBrace => here = enclosing.pop().unwrap_or_default(),
-            // A transform's comma ends no nesting, so the commas inside one are not told apart.
-            Comma | Semicolon if !matches!(tokens.get(at + 1), Some(Pipe)) => {
-                here = enclosing.last().map_or(here, |outer| (outer.0 + 1, outer.1));
-            }
-            Question | QuestionQuestion | QuestionColon | ColonEqual | Pipe => here.0 += 1,
+            // A comma inside a transform ends no nesting.
+            Comma | Semicolon if !has_transform => here = enclosing.last().map_or(here, |outer| (outer.0 + 1, outer.1)),
+            Comma | Semicolon => here.1 = enclosing.last().map_or(here.1, |outer| outer.1),
+            Question | ColonEqual | Pipe => here.0 += 1,
             Minus if matches!(tokens.get(at + 1), Some(Minus)) => here.0 += 1,
             Identifier(word) if matches!(word.as_str(), "and" | "or" | "in") => here.1 += 1,
             Dot | Identifier(_) | Variable(_) | String(_) | Number(_) | True | False | Null => {}
@@ -108,7 +106,7 @@ fn reword(error: &ParserError, tokens: &[Token]) -> String {
     }
 }
 
-fn not_unary(symbol: &str) -> String {
+pub(super) fn not_unary(symbol: &str) -> String {
     format!("The symbol {symbol} cannot be used as a unary operator")
 }
 
