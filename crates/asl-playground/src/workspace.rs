@@ -1,0 +1,138 @@
+//! The one document that is the request to the engine, the saved file and the content of a link.
+
+use std::collections::BTreeMap;
+
+use asl_value::{Object, Text, Value};
+use serde::{Deserialize, Serialize};
+
+/// Every text is kept as it was typed, broken or not.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Workspace {
+    pub definition: String,
+    #[serde(default = "empty_input")]
+    pub input: String,
+    #[serde(rename = "type", default, skip_serializing_if = "is_default")]
+    pub machine_type: WorkflowType,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mocks: String,
+    /// By `bucket/key`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub objects: BTreeMap<String, String>,
+    /// The definitions that `states:startExecution` can start, by name.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub machines: BTreeMap<String, String>,
+    /// Values for `${Placeholders}`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub substitutions: BTreeMap<String, String>,
+    /// How many workers poll each activity, by its name. Any other always has one free.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub workers: BTreeMap<String, usize>,
+    /// What a person did during the run, in order.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub actions: Vec<Action>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub start_time: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub seed: u64,
+    /// Where the cursor is, counting state visits from 0.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub step: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum WorkflowType {
+    #[default]
+    Standard,
+    Express,
+}
+
+/// `state` and `call` name a waiting Task as mocks do: by the state's name and its attempt number.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Action {
+    /// `output` is JSON text.
+    Succeed {
+        state: String,
+        call: usize,
+        output: String,
+    },
+    Fail {
+        state: String,
+        call: usize,
+        error: String,
+        cause: String,
+    },
+    Heartbeat {
+        state: String,
+        call: usize,
+    },
+    Wait {
+        seconds: f64,
+    },
+    /// `mocks` are those that held until the redrive, so that later edits change only what follows it.
+    Redrive {
+        mocks: String,
+    },
+}
+
+impl Workspace {
+    pub const DEFAULT_START_TIME: &str = "2027-01-01T09:00:00Z";
+
+    /// Reads a saved workspace, in which a text that is JSON may also be given as that JSON itself.
+    pub fn from_json(json: &str) -> Result<Workspace, String> {
+        let document: Value = json.trim_start_matches('\u{feff}').parse().map_err(|error| format!("{error}"))?;
+        let fields = document.as_object().ok_or("a workspace is a JSON object")?;
+        let fields = map_values(fields, |name, value| match (name, value) {
+            ("definition" | "input" | "mocks", _) => as_text(value),
+            ("objects" | "machines", Value::Object(texts)) => map_values(texts, |_, text| as_text(text)),
+            _ => value.clone(),
+        });
+        serde_json::from_str::<serde_json::Value>(&fields.to_json())
+            .and_then(serde_json::from_value)
+            .map_err(|error| error.to_string())
+    }
+
+    /// Adds what a person just did. Actions past the `replayed` ones no longer fitted the run, and make way for it.
+    pub fn act(&mut self, replayed: usize, action: Action) {
+        self.actions.truncate(replayed);
+        self.actions.push(action);
+    }
+}
+
+impl Default for Workspace {
+    fn default() -> Workspace {
+        Workspace {
+            definition: String::new(),
+            input: empty_input(),
+            machine_type: WorkflowType::default(),
+            mocks: String::new(),
+            objects: BTreeMap::new(),
+            machines: BTreeMap::new(),
+            substitutions: BTreeMap::new(),
+            workers: BTreeMap::new(),
+            actions: Vec::new(),
+            start_time: None,
+            seed: 0,
+            step: None,
+        }
+    }
+}
+
+fn map_values(object: &Object, change: impl Fn(&str, &Value) -> Value) -> Value {
+    let kept = object.iter().filter(|(_, value)| !value.is_null());
+    Object::from_distinct(kept.map(|(key, value)| (Text::from(key), change(key, value)))).into()
+}
+
+fn as_text(value: &Value) -> Value {
+    if value.as_str().is_some() { value.clone() } else { value.to_pretty_json().into() }
+}
+
+fn empty_input() -> String {
+    "{}".into()
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
