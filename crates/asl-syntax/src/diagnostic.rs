@@ -67,7 +67,6 @@ codes! {
         InvalidJson = "INVALID_JSON_DESCRIPTION",
         MissingDescription = "MISSING_DESCRIPTION",
         Schema = "SCHEMA_VALIDATION_FAILED",
-        InvalidResource = "INVALID_RESOURCE",
         MissingEndState = "MISSING_END_STATE",
         MissingTransitionTarget = "MISSING_TRANSITION_TARGET",
         DuplicateStateName = "DUPLICATE_STATE_NAME",
@@ -94,8 +93,9 @@ codes! {
         VariableNotSet = "VARIABLE_NOT_SET",
         DuplicateKey = "DUPLICATE_KEY",
         UnusualSpace = "UNUSUAL_SPACE",
-        UnknownIntegration = "UNKNOWN_INTEGRATION",
+        UnfilledPlaceholder = "UNFILLED_PLACEHOLDER",
         NotSimulated = "NOT_SIMULATED",
+        Truncated = "TRUNCATED",
     }
 }
 
@@ -103,6 +103,15 @@ impl Diagnostic {
     pub(crate) fn new(code: Code, span: Span, message: impl Into<String>) -> Diagnostic {
         let (severity, message) = (code.severity(), message.into());
         Diagnostic { severity, code, message, location: String::new(), span, hint: None, fixes: Vec::new() }
+    }
+
+    pub(crate) fn hint(self, hint: impl Into<String>) -> Diagnostic {
+        Diagnostic { hint: Some(hint.into()), ..self }
+    }
+
+    pub(crate) fn fix(mut self, fix: impl Into<Option<Fix>>) -> Diagnostic {
+        self.fixes.extend(fix.into());
+        self
     }
 
     pub fn is_error(&self) -> bool {

@@ -1,19 +1,34 @@
 //! Text to an outline, diagnostics and, if it is valid, a typed definition. Nothing here knows execution.
+//!
+//! [`read`] makes a document of JSON or YAML, `survey` finds its [`Outline`], and `check` holds each object against
+//! the tables in `fields` while compiling it.
 
+mod check;
 mod definition;
 mod diagnostic;
+mod fields;
+mod format;
 mod label;
 mod node;
 mod outline;
+mod read;
+mod rewrite;
+mod suggest;
+mod survey;
 
 use std::collections::BTreeMap;
 
 pub use definition::*;
 pub use diagnostic::{Code, Diagnostic, Edit, Fix, Lines, Position, Severity};
-pub use node::{Member, Node, NodeKind, Span};
+pub use fields::{ERROR_NAMES, Field, Shape, Takes};
+pub use format::format;
+pub use node::{Child, Member, Node, NodeKind, Span};
 pub use outline::{
     Notation, Outline, Placeholder, Scope, ScopeId, StateOutline, StateType, Target, Transition, TransitionKind,
 };
+pub use read::{Document, MAX_LENGTH, MAX_NESTING, read, resolve_functions};
+pub use rewrite::Rewriter;
+pub use suggest::nearest;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Options {
@@ -25,8 +40,24 @@ pub struct Options {
 #[derive(Debug)]
 pub struct Checked {
     pub outline: Outline,
-    /// In the order of the text.
+    /// Errors first: those of the notation, then the rest in the order of the text.
     pub diagnostics: Vec<Diagnostic>,
     /// Present unless a diagnostic is an error.
     pub definition: Option<Definition>,
+}
+
+pub fn check(text: &str, options: &Options) -> Checked {
+    let mut document = read(text);
+    let placeholders = read::substitute(&mut document, text, &options.substitutions);
+    let Document { root, notation, mut diagnostics, is_broken } = document;
+    let outline = Outline::new(root, notation, placeholders);
+    for diagnostic in &mut diagnostics {
+        diagnostic.location = outline.document.location_of(diagnostic.span);
+    }
+    // Where the structure is a guess, further complaints would be echoes of the first.
+    let is_doubtful = is_broken || (!outline.document.is_object() && diagnostics.iter().any(Diagnostic::is_error));
+    let definition = if is_doubtful { None } else { check::compile(text, &outline, options, &mut diagnostics) };
+    diagnostics.sort_by_key(|diagnostic| diagnostic.severity);
+    let definition = definition.filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
+    Checked { outline, diagnostics, definition }
 }

@@ -1,6 +1,6 @@
 //! A JSON or YAML document in which every node knows its place in the text.
 
-use std::{fmt::Write, ops::Range, rc::Rc};
+use std::{ops::Range, rc::Rc};
 
 use asl_value::{Number, Text, Value};
 
@@ -31,6 +31,12 @@ pub struct Member {
     pub key: Text,
     pub key_span: Span,
     pub value: Node,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Child<'a> {
+    Member(&'a Member),
+    Item(usize, &'a Node),
 }
 
 /// A range of bytes in the text.
@@ -96,27 +102,42 @@ impl Node {
         }
     }
 
+    /// The way down towards an offset: at each level, the last member or item that starts no later.
+    pub fn descend(&self, offset: usize) -> impl Iterator<Item = Child<'_>> {
+        std::iter::successors(self.child_from(offset), move |child| child.node().child_from(offset))
+    }
+
+    fn child_from(&self, offset: usize) -> Option<Child<'_>> {
+        let (members, items) = (self.members(), self.items());
+        let member = members[..members.partition_point(|member| member.key_span.start <= offset)].last();
+        let item = items.partition_point(|item| item.span.start <= offset).checked_sub(1);
+        member.map(Child::Member).or(item.map(|index| Child::Item(index, &items[index])))
+    }
+
     /// Where a node or key is, as AWS writes it: `/States/A/Catch[0]/Next`.
     pub fn location_of(&self, span: Span) -> String {
         let mut location = String::new();
         let mut node = self;
-        while node.span != span {
-            let member = node.members().partition_point(|member| member.key_span.start <= span.start).checked_sub(1);
-            let item = node.items().partition_point(|item| item.span.start <= span.start).checked_sub(1);
-            let _ = match (member, item) {
-                (Some(index), _) => {
-                    let member = &node.members()[index];
-                    node = &member.value;
-                    write!(location, "/{}", member.key)
-                }
-                (_, Some(index)) => {
-                    node = &node.items()[index];
-                    write!(location, "[{index}]")
-                }
-                _ => break,
+        for child in self.descend(span.start) {
+            if node.span == span {
+                break;
+            }
+            location += &match child {
+                Child::Member(member) => format!("/{}", member.key),
+                Child::Item(index, _) => format!("[{index}]"),
             };
+            node = child.node();
         }
         if location.is_empty() { "/".into() } else { location }
+    }
+}
+
+impl<'a> Child<'a> {
+    pub fn node(self) -> &'a Node {
+        match self {
+            Child::Member(member) => &member.value,
+            Child::Item(_, node) => node,
+        }
     }
 }
 

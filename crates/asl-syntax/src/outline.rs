@@ -86,7 +86,7 @@ pub struct Transition {
     pub target: Target,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum TransitionKind {
     Next,
     /// An index into `Choices`.

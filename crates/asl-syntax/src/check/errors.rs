@@ -1,0 +1,102 @@
+//! Retriers and catchers.
+
+use asl_value::{Text, Value};
+
+use super::{Checker, expression::Stage, object::Object};
+use crate::{Catcher, Code, Diagnostic, ERROR_NAMES, Edit, Fix, Node, Retrier, Shape, StateId, TransitionKind};
+
+/// Errors that the language's specification names, but that AWS reports under other names.
+const NEVER_RAISED: [&str; 5] = [
+    "States.NoChoiceMatched",
+    "States.ParameterPathFailure",
+    "States.ResultPathMatchFailure",
+    "States.IntrinsicFailure",
+    "States.BranchFailed",
+];
+
+impl Checker<'_> {
+    pub(super) fn retriers(self, state: &Object) -> Vec<Retrier> {
+        let nodes = state.items("Retry");
+        let retrier = |node| {
+            let retrier = self.object(node, Shape::Retrier);
+            let integer = |name| retrier.get(name).and_then(|node| self.integer(node));
+            Retrier {
+                error_equals: self.error_equals(&retrier, nodes),
+                interval_seconds: integer("IntervalSeconds").unwrap_or(1),
+                max_attempts: integer("MaxAttempts").unwrap_or(3),
+                backoff_rate: retrier.get("BackoffRate").and_then(|node| self.number(node)).unwrap_or(2.0),
+                max_delay_seconds: integer("MaxDelaySeconds"),
+                full_jitter: retrier.str("JitterStrategy") == Some("FULL"),
+            }
+        };
+        nodes.iter().map(retrier).collect()
+    }
+
+    pub(super) fn catchers(self, id: StateId, state: &Object) -> Vec<Catcher> {
+        let nodes = state.items("Catch");
+        let catcher = |(index, node)| {
+            let catcher = self.object(node, Shape::Catcher);
+            self.require_next(&catcher);
+            Catcher {
+                error_equals: self.error_equals(&catcher, nodes),
+                result_path: self.path_field(&catcher, "ResultPath"),
+                exit: self.exit(&catcher, Stage::Error, self.target(id, TransitionKind::Catch(index))),
+            }
+        };
+        nodes.iter().enumerate().map(catcher).collect()
+    }
+
+    fn error_equals(self, handler: &Object, siblings: &[Node]) -> Vec<Text> {
+        self.require(handler, &["ErrorEquals"]);
+        self.not_empty(handler, "ErrorEquals");
+        let (Some(list), Some(last)) = (handler.get("ErrorEquals"), siblings.last()) else { return Vec::new() };
+        for node in list.items() {
+            match node.as_str().unwrap_or_default() {
+                "States.ALL" if list.items().len() > 1 || !std::ptr::eq(last, handler.node) => {
+                    self.refuse(node.span, "States.ALL must appear alone and at end of list", |d| {
+                        self.explain_all(d, list, handler.node, last)
+                    });
+                }
+                name @ "States.Runtime" => self.never_matches(node, name, |d| {
+                    d.hint("A run ends at States.Runtime, whatever names it. Test the path with IsPresent beforehand.")
+                }),
+                name if NEVER_RAISED.contains(&name) => self.never_matches(node, name, |d| {
+                    d.hint("It is in the language's specification, but AWS reports such failures under other names.")
+                }),
+                name if is_unknown_built_in(name) => self.never_matches(node, name, |d| {
+                    let d = d.hint("Names that start with States. are AWS's own, and it has none like this.");
+                    self.suggest(d, node.span, name, ERROR_NAMES.iter().map(|(known, _)| *known))
+                }),
+                _ => {}
+            }
+        }
+        list.items().iter().filter_map(Node::as_text).cloned().collect()
+    }
+
+    fn never_matches(self, node: &Node, name: &str, explain: impl FnOnce(Diagnostic) -> Diagnostic) {
+        self.report(Code::NeverMatches, node.span, format_args!("'{name}' never matches"), explain);
+    }
+
+    fn explain_all(self, d: Diagnostic, list: &Node, handler: &Node, last: &Node) -> Diagnostic {
+        if list.items().len() > 1 {
+            let alone = self.rewriter.value(list.span, &vec![Value::from("States.ALL")].into());
+            return d
+                .hint("It already matches every error that can be caught. Nothing catches States.Runtime.")
+                .fix(Fix::new("Keep only States.ALL", [alone]));
+        }
+        // Moving each entry up by one keeps the order of the rest, and the layout between them.
+        let siblings = self.outline.document.descend(handler.span.start).map(|child| child.node().items());
+        let siblings = siblings.filter(|items| items.last().is_some_and(|item| item.span == last.span)).last();
+        let later = siblings.unwrap_or_default().iter().skip_while(|item| item.span != handler.span);
+        let moved = later.clone().zip(later.skip(1).chain([handler]));
+        let edits = moved.map(|(place, entry)| Edit::replace(place.span, &self.rewriter.text[entry.span.range()]));
+        d.hint("The first entry that matches is used, so those after this one never would be.")
+            .fix(Fix::new("Move it to the end", edits))
+    }
+}
+
+fn is_unknown_built_in(name: &str) -> bool {
+    name.get(..7).is_some_and(|prefix| prefix.eq_ignore_ascii_case("States."))
+        && !["States.Http.", "States.ReferencePathConflict"].iter().any(|prefix| name.starts_with(prefix))
+        && !ERROR_NAMES.iter().any(|(known, _)| *known == name)
+}

@@ -1,0 +1,340 @@
+//! Paths, intrinsic functions and JSONata: parsing them, and noting what they read.
+
+use asl_query::{Expression, Intrinsic, Jsonata, Path, Refusal, RefusalKind, Root, SyntaxError};
+use asl_value::{Step, Text};
+
+use super::{Checker, object::Object, template::jsonata_source};
+use crate::{Code, Diagnostic, Dynamic, Fix, Member, Node, NodeKind, PathField, nearest};
+
+/// When in a state an expression is evaluated, which decides what it can read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Stage {
+    Input,
+    /// A Map's `ItemSelector`.
+    Item,
+    Result,
+    /// A catcher.
+    Error,
+}
+
+/// Where an expression stands.
+#[derive(Clone, Copy)]
+pub(super) struct Site<'a> {
+    pub stage: Stage,
+    /// The member that it is the value of, or is in an array under.
+    pub member: &'a Member,
+    /// The whole field that holds it, which is where AWS locates most problems.
+    pub field: &'a Node,
+}
+
+impl<'a> Site<'a> {
+    pub(super) fn of(member: &'a Member, stage: Stage) -> Site<'a> {
+        Site { stage, member, field: &member.value }
+    }
+}
+
+impl Checker<'_> {
+    /// A whole number that is given outright, by `{% %}` or by its `...Path` twin.
+    pub(super) fn count(self, object: &Object, names: [&str; 2]) -> Option<Dynamic<u64>> {
+        self.at_most_one(object, &names);
+        self.either(object, names, |node| self.integer(node))
+    }
+
+    pub(super) fn either<T>(
+        self,
+        object: &Object,
+        [name, twin]: [&str; 2],
+        read: impl Fn(&Node) -> Option<T>,
+    ) -> Option<Dynamic<T>> {
+        let Some(member) = object.member(twin) else { return self.computable(object.member(name)?, read) };
+        let takes_intrinsic = matches!(twin, "ErrorPath" | "CausePath") && !member.value.as_str()?.starts_with('$');
+        let expression = match takes_intrinsic {
+            true => self.path_or_intrinsic(Site::of(member, Stage::Input)),
+            false => self.reference_path(member).map(Expression::Path),
+        };
+        expression.map(Dynamic::Computed)
+    }
+
+    pub(super) fn computable<T>(self, member: &Member, read: impl Fn(&Node) -> Option<T>) -> Option<Dynamic<T>> {
+        match member.value.as_str() {
+            Some(string) if self.is_jsonata() && string.starts_with("{%") => {
+                self.jsonata(&member.value, Site::of(member, Stage::Input)).map(Dynamic::Computed)
+            }
+            _ => read(&member.value).map(Dynamic::Fixed),
+        }
+    }
+
+    pub(super) fn path_field(self, object: &Object, name: &str) -> PathField {
+        let Some(member) = object.member(name) else { return PathField::Absent };
+        if matches!(member.value.kind, NodeKind::Null) {
+            return PathField::Null;
+        }
+        let path = if name == "ResultPath" { self.reference_path(member) } else { self.path(member) };
+        path.map_or(PathField::Absent, PathField::Path)
+    }
+
+    pub(super) fn reference_path(self, member: &Member) -> Option<Path> {
+        let (node, path) = (&member.value, self.path(member)?);
+        let (reason, hint) = match &path.root {
+            Root::Context | Root::Variable(_) if &member.key == "ResultPath" => (
+                "Initial '$' must be followed by '.' or '['",
+                "ResultPath is a place in the state's input. To keep the result in a variable, use Assign.",
+            ),
+            _ if !path.is_reference() => (
+                "it can select more than one node",
+                "This field takes only keys and single indexes: no wildcards, filters, slices or `..`.",
+            ),
+            _ => return Some(path),
+        };
+        self.refuse_value(Code::Schema, node, format_args!("Value is not a Reference Path: {reason}"), |d| {
+            d.hint(hint)
+        });
+        None
+    }
+
+    pub(super) fn path(self, member: &Member) -> Option<Path> {
+        let (node, source) = (&member.value, member.value.as_str()?);
+        let error = match Path::parse(source) {
+            Ok(path) => {
+                self.note_path(&path, node, Site::of(member, Stage::Input));
+                return Some(path);
+            }
+            Err(error) => error,
+        };
+        let reason = if source.starts_with('$') { &error.message } else { "Reference path didn't start with '$'" };
+        self.refuse_value(Code::Schema, node, format_args!("Value is not a Reference Path: {reason}"), |d| {
+            if !source.starts_with("States.") {
+                return self.explain_syntax(d, node, &error);
+            }
+            let d = d.hint(format!(
+                "{} takes only a path. Call the function in an earlier state, or use JSONata.",
+                member.key
+            ));
+            if &member.key == "Variable" { self.offer_preceding_pass(d, node) } else { d }
+        });
+        None
+    }
+
+    pub(super) fn path_or_intrinsic(self, site: Site) -> Option<Expression> {
+        let (key, node) = (&site.member.key, &site.member.value);
+        let source = node.as_str()?;
+        match parse_path_or_intrinsic(source) {
+            Ok(expression) => {
+                match &expression {
+                    Expression::Path(path) => self.note_path(path, node, site),
+                    Expression::Intrinsic(call) => {
+                        call.paths().into_iter().for_each(|path| self.note_path(path, node, site))
+                    }
+                    Expression::Jsonata(_) => {}
+                }
+                Some(expression)
+            }
+            Err(error) => {
+                let message = format_args!(
+                    "The value for the field '{key}' must be a valid JSONPath or a valid intrinsic function call"
+                );
+                self.refuse_value(Code::Schema, node, message, |d| {
+                    self.explain_dollar_key(self.locate(d, site.field), site.member, &error)
+                });
+                None
+            }
+        }
+    }
+
+    fn note_path(self, path: &Path, node: &Node, site: Site) {
+        match &path.root {
+            Root::Variable(name) if &site.member.key != "ResultPath" => self.note_reading(name, node, site),
+            Root::Context if site.stage != Stage::Item && path.text().starts_with("$$.Map.Item") => {
+                self.warn_of_map_item(node, site, "$$.Map.Item", path.prefix().get(2));
+            }
+            _ => {}
+        }
+        if let Some(call) = as_array_length(path.text()) {
+            self.report(Code::FailsAtRunTime, node.span, "AWS's JSONPath has no length()", |d| {
+                let d =
+                    d.hint(format!("It looks for a key named length(), and fails. Use {call}, or JSONata's $count."));
+                match site.member.key.as_str() {
+                    "Variable" => self.offer_preceding_pass(d, node),
+                    key if key.ends_with(".$") => d.fix(self.change(node.span, &call)),
+                    _ => d,
+                }
+            });
+        }
+    }
+
+    pub(super) fn explain_syntax(self, d: Diagnostic, node: &Node, error: &SyntaxError) -> Diagnostic {
+        let source = node.as_str().unwrap_or_default();
+        if jsonata_source(source).is_some() {
+            return self.offer_jsonata(d);
+        }
+        if source.trim() != source && parse_path_or_intrinsic(source.trim()).is_ok() {
+            let hint =
+                "There is a space or a line break around it. A YAML | or > block ends with one; |- and >- do not.";
+            return d
+                .hint(hint)
+                .fix(Fix::new("Remove the space around it", [self.rewriter.string(node.span, source.trim())]));
+        }
+        let at = source.floor_char_boundary(error.offset);
+        let mut d = d.hint(format!("At character {}: {}.", source[..at].chars().count() + 1, error.message));
+        // Escapes shift the text against the string, and then the whole string is underlined.
+        if let Some(start) = self.rewriter.text[node.span.range()].find(source).filter(|_| at < source.len()) {
+            if d.location.is_empty() {
+                d = self.locate(d, node);
+            }
+            d.span.start += start + at;
+        }
+        let rooted = format!("$.{}", source.trim_start_matches(['$', '.']));
+        let is_bare = !source.contains('(') && Path::parse(&rooted).is_ok();
+        d.fix(is_bare.then(|| self.change(node.span, &rooted)))
+    }
+
+    pub(super) fn jsonata(self, node: &Node, site: Site) -> Option<Expression> {
+        let string = node.as_str()?;
+        let Some(source) = jsonata_source(string) else {
+            self.refuse_value(Code::Schema, node, "JSONata string must start with {% and end with %}", |d| {
+                let mended =
+                    if string.contains("%}") { string.trim_end().into() } else { format!("{} %}}", string.trim_end()) };
+                d.hint("Nothing can follow %}, not even a space or a line break. To add text, join it inside with &.")
+                    .fix(jsonata_source(&mended).map(|_| self.change(node.span, &mended)))
+            });
+            return None;
+        };
+        let jsonata = Jsonata::parse(source).inspect_err(|refusal| self.refuse_jsonata(node, source, refusal)).ok()?;
+        for read in jsonata.reads() {
+            match (read.variable.as_str(), read.keys.as_slice()) {
+                ("states", [context, map, item, rest @ ..])
+                    if site.stage != Stage::Item
+                        && [context, map, item].map(Text::as_str) == ["context", "Map", "Item"] =>
+                {
+                    self.warn_of_map_item(
+                        node,
+                        site,
+                        "$states.context.Map.Item",
+                        rest.first().cloned().map(Step::Key).as_ref(),
+                    );
+                }
+                ("states", [member, ..]) => self.states_member(node, member, site.stage),
+                ("states", []) => {}
+                _ => self.note_reading(&read.variable, node, site),
+            }
+        }
+        Some(Expression::Jsonata(jsonata))
+    }
+
+    fn states_member(self, node: &Node, member: &str, stage: Stage) {
+        let members: &[&str] = match stage {
+            Stage::Input | Stage::Item => &["input", "context"],
+            Stage::Result => &["input", "context", "result"],
+            Stage::Error => &["input", "context", "errorOutput"],
+        };
+        if members.contains(&member) {
+            return;
+        }
+        self.report(Code::UnsupportedJsonata, node.span, format_args!("Field '$states.{member}' does not exist."), |d| {
+            let (hint, meant) = match (member, stage) {
+                ("result", Stage::Error) => ("A catcher has no result. It has $states.errorOutput.".into(), Some("errorOutput")),
+                ("result", _) => (
+                    "Only the Output and Assign of a Task, Parallel or Map have a result. An earlier state's output is \
+                     this one's $states.input."
+                        .into(),
+                    Some("input"),
+                ),
+                ("errorOutput", _) => (
+                    "Only a catcher's Output and Assign have it. The state that a catcher leads to gets it as $states.input."
+                        .into(),
+                    Some("input"),
+                ),
+                _ => (format!("Here $states has: {}.", members.join(", ")), nearest(member, members.iter().copied())),
+            };
+            let fix = meant.map(|meant| self.substitution(node, &format!("$states.{member}"), &format!("$states.{meant}")));
+            d.hint(hint).fix(fix)
+        });
+    }
+
+    fn refuse_jsonata(self, node: &Node, source: &str, refusal: &Refusal) {
+        let code = if refusal.kind == RefusalKind::Invalid { Code::InvalidJsonata } else { Code::UnsupportedJsonata };
+        self.refuse_value(code, node, &refusal.message, |d| match rooted(source) {
+            Some(mended) => d
+                .hint("In Step Functions an expression has no current document. The state's input is $states.input.")
+                .fix(Fix::new(
+                    "Read from $states.input",
+                    [self.rewriter.string(node.span, &format!("{{%{mended}%}}"))],
+                )),
+            None if source.contains("==") => {
+                d.hint("JSONata compares with one =, and joins conditions with `and` and `or`.")
+            }
+            None => d,
+        });
+    }
+
+    /// A fix that replaces one name, wherever it stands whole in a string.
+    pub(super) fn substitution(self, node: &Node, old: &str, new: &str) -> Fix {
+        let mut pieces = node.as_str().unwrap_or_default().split(old);
+        let first = pieces.next().unwrap_or_default().to_string();
+        let mended =
+            pieces.fold(first, |mended, piece| mended + if piece.starts_with(is_word) { old } else { new } + piece);
+        Fix::new(format!("Use {new}"), [self.rewriter.string(node.span, &mended)])
+    }
+}
+
+pub(super) fn parse_path_or_intrinsic(source: &str) -> Result<Expression, SyntaxError> {
+    match source.starts_with('$') {
+        true => Path::parse(source).map(Expression::Path),
+        false => Intrinsic::parse(source).map(Expression::Intrinsic),
+    }
+}
+
+pub(super) fn looks_like_path(string: &str) -> bool {
+    (string == "$" || ["$.", "$[", "$$."].iter().any(|start| string.starts_with(start))) && Path::parse(string).is_ok()
+}
+
+/// `States.ArrayLength($.list)` for `$.list.length()`.
+pub(super) fn as_array_length(path: &str) -> Option<String> {
+    path.strip_suffix(".length()").map(|list| format!("States.ArrayLength({list})"))
+}
+
+fn is_word(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+/// The expression with `$states.input` put before each name that AWS refuses for standing at the top level.
+///
+/// The parser gives no positions, so every place is changed, and each change is undone if the parser can do without it.
+fn rooted(source: &str) -> Option<String> {
+    /// Each place costs a parse.
+    const MOST_PLACES: usize = 24;
+    Jsonata::parse(source).err().filter(|refusal| refusal.message.contains("top level"))?;
+    let mut places = Vec::new();
+    let (mut quote, mut previous) = (None, ' ');
+    for (at, c) in source.char_indices() {
+        let rest = &source[at..];
+        let word = &rest[..rest.find(|c| !is_word(c) && c != '$').unwrap_or(rest.len())];
+        if quote.is_none() && !is_word(previous) && !"$.".contains(previous) {
+            match word {
+                "$" | "$$" => places.push((at..at + word.len(), "$states.input")),
+                "and" | "or" | "in" | "true" | "false" | "null" | "function" => {}
+                _ if c.is_alphabetic() || c == '_' || c == '`' => places.push((at..at, "$states.input.")),
+                _ => {}
+            }
+        }
+        if "'\"`".contains(c) && previous != '\\' && quote.is_none_or(|open| open == c) {
+            quote = quote.xor(Some(c));
+        }
+        previous = c;
+    }
+    let mend = |places: &[(std::ops::Range<usize>, &str)]| {
+        let mut mended = source.to_string();
+        places.iter().rev().for_each(|(range, text)| mended.replace_range(range.clone(), text));
+        Jsonata::parse(&mended).is_ok().then_some(mended)
+    };
+    if places.len() > MOST_PLACES || source.len() > 4096 {
+        return None;
+    }
+    for index in (0..places.len()).rev() {
+        let place = places.remove(index);
+        if mend(&places).is_none() {
+            places.insert(index, place);
+        }
+    }
+    mend(&places)
+}

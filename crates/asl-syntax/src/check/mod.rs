@@ -1,0 +1,206 @@
+//! Checks an outline against AWS's rules and compiles it, in one pass that goes on past every problem.
+//!
+//! A field that is wrong is reported and then treated as absent, so each part yields something to carry on with.
+
+mod choice;
+mod dialect;
+mod errors;
+mod expression;
+mod fragment;
+mod map;
+mod object;
+mod state;
+mod task;
+mod template;
+mod value;
+mod variables;
+mod wiring;
+
+use std::{cell::RefCell, fmt::Display};
+
+use asl_value::Value;
+
+use crate::{
+    Child, Code, Definition, Diagnostic, Fix, Member, Node, NodeKind, Options, Outline, QueryLanguage, Rewriter,
+    ScopeId, Severity, Shape, Span, StateId, nearest,
+};
+
+/// How many errors, and how many warnings, are listed. Explaining one can cost a look at every state.
+const MOST_LISTED: usize = 100;
+
+pub(crate) fn compile(
+    text: &str,
+    outline: &Outline,
+    options: &Options,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Definition> {
+    let notes = RefCell::default();
+    let rewriter = Rewriter { text, notation: outline.notation };
+    let checker = Checker { outline, options, rewriter, notes: &notes, state: None, language: outline.language };
+    let definition = checker.machine();
+    let Notes { diagnostics: mut found, errors, warnings, .. } = notes.into_inner();
+    found.sort_by_key(|diagnostic| diagnostic.span.start);
+    diagnostics.append(&mut found);
+    let unlisted = errors.saturating_sub(MOST_LISTED) + warnings.saturating_sub(MOST_LISTED);
+    if unlisted > 0 {
+        let note =
+            Diagnostic::new(Code::Truncated, Span::default(), format!("{unlisted} more problems are not listed"));
+        diagnostics.push(Diagnostic { location: "/".into(), ..note });
+    }
+    definition
+}
+
+#[derive(Clone, Copy)]
+struct Checker<'a> {
+    outline: &'a Outline,
+    options: &'a Options,
+    rewriter: Rewriter<'a>,
+    notes: &'a RefCell<Notes>,
+    /// The state being checked, and its language.
+    state: Option<StateId>,
+    language: QueryLanguage,
+}
+
+#[derive(Default)]
+struct Notes {
+    diagnostics: Vec<Diagnostic>,
+    errors: usize,
+    warnings: usize,
+    /// By state, whether anything leads to it.
+    reached: Vec<bool>,
+    assignments: Vec<variables::Assignment>,
+    reads: Vec<variables::Reading>,
+}
+
+impl<'a> Checker<'a> {
+    fn machine(self) -> Option<Definition> {
+        let document = &self.outline.document;
+        if !document.is_object() {
+            let is_empty = matches!(document.kind, NodeKind::Missing) && self.rewriter.text.is_empty();
+            let code = if is_empty { Code::MissingDescription } else { Code::Schema };
+            self.report(code, document.span, "Definition must be a valid JSON object", |d| {
+                d.hint("A definition is an object with StartAt and States.")
+            });
+            return None;
+        }
+        if self.refuse_fragment() {
+            return None;
+        }
+        let machine = self.object(document, Shape::Machine);
+        self.scope(ScopeId::MACHINE, &machine);
+        let mut states = Vec::with_capacity(self.outline.states.len());
+        states.extend(self.outline.state_ids().filter_map(|id| self.in_state(id).state(id)));
+        self.names();
+        self.variables();
+        let start_at = self.start_of(ScopeId::MACHINE).filter(|_| states.len() == self.outline.states.len())?;
+        let timeout_seconds = machine.get("TimeoutSeconds").and_then(|node| self.integer(node));
+        Some(Definition { states, start_at, timeout_seconds })
+    }
+
+    fn in_state(self, state: StateId) -> Checker<'a> {
+        Checker { state: Some(state), language: self.outline[state].language, ..self }
+    }
+
+    fn is_jsonata(self) -> bool {
+        self.language == QueryLanguage::Jsonata
+    }
+
+    /// Nothing is formatted or explained unless the diagnostic is listed.
+    fn report(self, code: Code, span: Span, message: impl Display, explain: impl FnOnce(Diagnostic) -> Diagnostic) {
+        let count = {
+            let notes = &mut *self.notes.borrow_mut();
+            let count = if code.severity() == Severity::Error { &mut notes.errors } else { &mut notes.warnings };
+            *count += 1;
+            *count
+        };
+        if count <= MOST_LISTED {
+            self.list(explain(Diagnostic::new(code, span, message.to_string())));
+        }
+    }
+
+    fn list(self, mut diagnostic: Diagnostic) {
+        if diagnostic.location.is_empty() {
+            diagnostic.location = self.outline.document.location_of(diagnostic.span);
+        }
+        if let Some(name) = self.unfilled(diagnostic.span).filter(|_| diagnostic.is_error()) {
+            diagnostic = diagnostic.hint(format!("The machine's structure depends on ${{{name}}}. Give it a value."));
+        }
+        self.notes.borrow_mut().diagnostics.push(diagnostic);
+    }
+
+    fn refuse(self, span: Span, message: impl Display, explain: impl FnOnce(Diagnostic) -> Diagnostic) {
+        self.report(Code::Schema, span, message, explain);
+    }
+
+    /// Refuses a value that a run can do without, unless it is only waiting for a placeholder to be filled.
+    fn refuse_value(
+        self,
+        code: Code,
+        node: &Node,
+        message: impl Display,
+        explain: impl FnOnce(Diagnostic) -> Diagnostic,
+    ) {
+        match self.unfilled(node.span) {
+            None => self.report(code, node.span, message, explain),
+            Some(name) => {
+                self.report(Code::UnfilledPlaceholder, node.span, format_args!("${{{name}}} has no value"), |d| {
+                    d.hint(
+                        "Until it has one, a template holds it as text and any other field acts as if it were absent.",
+                    )
+                });
+            }
+        }
+    }
+
+    /// The placeholders in a key or value, filled or not.
+    fn placeholders(self, span: Span) -> impl Iterator<Item = &'a str> {
+        let all = &self.outline.placeholders;
+        let from = &all[all.partition_point(|placeholder| placeholder.span < span)..];
+        from.iter().take_while(move |placeholder| placeholder.span == span).map(|placeholder| placeholder.name.as_str())
+    }
+
+    fn unfilled(self, span: Span) -> Option<&'a str> {
+        self.placeholders(span).find(|name| !self.options.substitutions.contains_key(*name))
+    }
+
+    /// AWS often locates a problem at the object that holds it.
+    fn locate(self, diagnostic: Diagnostic, node: &Node) -> Diagnostic {
+        Diagnostic { location: self.outline.document.location_of(node.span), ..diagnostic }
+    }
+
+    /// What to underline for a problem with a whole object: its name, or else its first character.
+    fn head(self, node: &Node) -> Span {
+        let child = self.outline.document.descend(node.span.start).find(|child| child.node().span == node.span);
+        match child {
+            Some(Child::Member(member)) => member.key_span,
+            _ => Span::new(node.span.start, self.rewriter.text.ceil_char_boundary(node.span.start + 1)),
+        }
+    }
+
+    /// Offers the nearest of `candidates` in place of the key or string at `span`.
+    fn suggest<'n>(
+        self,
+        d: Diagnostic,
+        span: Span,
+        name: &str,
+        candidates: impl IntoIterator<Item = &'n str>,
+    ) -> Diagnostic {
+        match nearest(name, candidates) {
+            Some(meant) => d.hint(format!("Did you mean {meant}?")).fix(self.change(span, meant)),
+            None => d,
+        }
+    }
+
+    fn change(self, span: Span, string: &str) -> Fix {
+        Fix::new(format!("Change to {string}"), [self.rewriter.string(span, string)])
+    }
+
+    fn removal(self, object: &Node, member: &Member) -> Fix {
+        Fix::new(format!("Remove {}", member.key), [self.rewriter.remove(object, member)])
+    }
+
+    fn addition(self, object: &Node, key: &str, value: impl Into<Value>) -> Fix {
+        let value = value.into();
+        Fix::new(format!("Set {key} to {}", value.to_json()), [self.rewriter.set(object, key, &value)])
+    }
+}

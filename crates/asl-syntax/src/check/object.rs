@@ -1,0 +1,157 @@
+//! Holds an object's fields against the table for its shape.
+
+use std::collections::HashMap;
+
+use super::Checker;
+use crate::{Code, Diagnostic, Member, Node, Shape, StateType};
+
+/// An object, with those of its fields that belong there and have the right kind of value.
+pub(super) struct Object<'a> {
+    pub node: &'a Node,
+    sound: Vec<&'a Member>,
+}
+
+impl<'a> Object<'a> {
+    pub(super) fn member(&self, name: &str) -> Option<&'a Member> {
+        self.sound.iter().rev().find(|member| member.key.as_str() == name).copied()
+    }
+
+    pub(super) fn members(&self) -> impl Iterator<Item = &'a Member> {
+        self.sound.iter().copied()
+    }
+
+    pub(super) fn get(&self, name: &str) -> Option<&'a Node> {
+        self.member(name).map(|member| &member.value)
+    }
+
+    pub(super) fn str(&self, name: &str) -> Option<&'a str> {
+        self.get(name)?.as_str()
+    }
+
+    pub(super) fn items(&self, name: &str) -> &'a [Node] {
+        self.get(name).map_or(&[], Node::items)
+    }
+
+    /// Whether the field is written, rightly or wrongly.
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.node.member(name).is_some()
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn object(self, node: &Node, shape: Shape) -> Object<'_> {
+        self.repeated_keys(node);
+        let is_sound = |member: &&Member| match shape.field(&member.key) {
+            Some(field) if field.is_in(self.language) => self.fits(member, field, shape),
+            Some(_) => {
+                self.wrong_language(node, shape, member);
+                false
+            }
+            None if shape == Shape::AnyState => false,
+            None => {
+                self.refuse(member.key_span, format_args!("Field '{}' is not supported", member.key), |d| {
+                    self.explain_unknown(self.locate(d, node), node, shape, member).fix(self.removal(node, member))
+                });
+                false
+            }
+        };
+        Object { node, sound: node.members().iter().filter(is_sound).collect() }
+    }
+
+    fn explain_unknown(self, d: Diagnostic, node: &Node, shape: Shape, member: &Member) -> Diagnostic {
+        use StateType::*;
+        let name = member.key.as_str();
+        let takers: Vec<_> = StateType::ALL.into_iter().filter(|&t| Shape::State(t).field(name).is_some()).collect();
+        let twin = name.strip_suffix(".$").map(|stem| format!("{stem}Path")).filter(|twin| shape.field(twin).is_some());
+        if let Some(twin) = twin {
+            let hint = format!("Only a template's keys take .$. To read this from the input, use {twin}.");
+            return d.hint(hint).fix(self.change(member.key_span, &twin));
+        }
+        match (shape, name) {
+            (Shape::State(Choice), "Next") if node.get("Default").is_none() => d
+                .hint("A Choice goes on through its rules, or through Default when none matches.")
+                .fix(self.change(member.key_span, "Default")),
+            (Shape::State(Choice) | Shape::Rule | Shape::Catcher, "End") => {
+                d.hint("This cannot end the execution. Point it at a Succeed or Fail state.")
+            }
+            (Shape::State(Succeed | Fail), "Next" | "End") => d.hint("Succeed and Fail states are always the end."),
+            (Shape::NestedRule, "Next" | "Assign" | "Output") => {
+                d.hint(format!("Only the outermost rule has {name}, not those inside And, Or and Not."))
+            }
+            (Shape::Branch | Shape::ItemProcessor, "QueryLanguage") => {
+                d.hint("States in here follow the machine's language. Set it on the machine, or on each state.")
+            }
+            (Shape::State(own), _) if !takers.is_empty() => {
+                let takers: Vec<_> = takers.into_iter().map(StateType::name).collect();
+                d.hint(format!("A {} state has no {name}. It belongs to: {}.", own.name(), takers.join(", ")))
+            }
+            _ if member.value.get("Type").is_some() => {
+                d.hint("This looks like a state, which belongs in States. Check the braces before it.")
+            }
+            _ => {
+                let free = shape.fields().filter(|field| field.is_in(self.language) && node.get(field.name).is_none());
+                self.suggest(d, member.key_span, name, free.map(|field| field.name))
+            }
+        }
+    }
+
+    /// Warns of each member that a later one overrides.
+    pub(super) fn repeated_keys<'n>(self, node: &'n Node) {
+        let key =
+            |member: &'n Member| member.key.strip_suffix(".$").filter(|_| !self.is_jsonata()).unwrap_or(&member.key);
+        for (earlier, later) in repeats(node.members(), key) {
+            self.report(Code::DuplicateKey, earlier.key_span, format_args!("'{}' is given twice", key(later)), |d| {
+                d.hint("The later one counts, and this one is ignored.").fix(self.removal(node, earlier))
+            });
+        }
+    }
+
+    pub(super) fn require(self, object: &Object, names: &[&str]) {
+        if names.iter().all(|name| object.has(name)) {
+            return;
+        }
+        let missing: Vec<&str> = names.iter().copied().filter(|name| !object.has(name)).collect();
+        self.refuse(self.head(object.node), format_args!("These fields are required: [{}]", missing.join(", ")), |d| {
+            let first = object.node.get("States").and_then(|states| states.members().first());
+            let start =
+                first.filter(|_| missing == ["StartAt"]).map(|first| self.addition(object.node, "StartAt", &first.key));
+            self.locate(d, object.node).fix(start)
+        });
+    }
+
+    pub(super) fn at_most_one(self, object: &Object, names: &[&str]) {
+        let mut present = object.node.members().iter().filter(|member| names.contains(&member.key.as_str()));
+        let Some(first) = present.next() else { return };
+        let Some(second) = present.find(|member| member.key != first.key) else { return };
+        let message = format_args!("There should only be one of the following fields: [{}]", names.join(", "));
+        self.refuse(second.key_span, message, |d| {
+            self.locate(d, object.node).fix(self.removal(object.node, second)).fix(self.removal(object.node, first))
+        });
+    }
+
+    pub(super) fn exactly_one(self, object: &Object, names: &[&str], explain: impl FnOnce(Diagnostic) -> Diagnostic) {
+        if names.iter().any(|name| object.has(name)) {
+            return self.at_most_one(object, names);
+        }
+        let message = format_args!("This object should have only one of the following fields: [{}]", names.join(", "));
+        self.refuse(self.head(object.node), message, |d| explain(self.locate(d, object.node)));
+    }
+
+    pub(super) fn not_empty(self, object: &Object, name: &str) {
+        if let Some(node) = object.get(name).filter(|node| node.items().is_empty() && node.members().is_empty()) {
+            self.refuse(node.span, "Value cannot be empty", |d| d.hint(format!("{name} needs at least one entry.")));
+        }
+    }
+}
+
+/// Each item whose key comes again, with the item in which it does.
+pub(super) fn repeats<'a, T>(items: &'a [T], key: impl Fn(&'a T) -> &'a str) -> Vec<(&'a T, &'a T)> {
+    /// Up to this many, comparing every pair is quicker than hashing.
+    const FEW: usize = 12;
+    if items.len() <= FEW {
+        let earlier = |at: usize| items[..at].iter().rfind(|earlier| key(earlier) == key(&items[at]));
+        return (1..items.len()).filter_map(|at| Some((earlier(at)?, &items[at]))).collect();
+    }
+    let mut seen = HashMap::with_capacity(items.len());
+    items.iter().filter_map(|item| Some((seen.insert(key(item), item)?, item))).collect()
+}

@@ -1,0 +1,125 @@
+//! Whether a field's value is of the kind that the field takes, and reading it if so.
+
+use asl_query::timestamp;
+use asl_value::Value;
+
+use super::{
+    Checker,
+    expression::{Stage, looks_like_path},
+    template::jsonata_source,
+};
+use crate::{Code, Diagnostic, Field, Fix, Member, Node, NodeKind, Shape, Takes};
+
+impl Checker<'_> {
+    /// Reports the value if it does not fit.
+    pub(super) fn fits(self, member: &Member, field: &Field, shape: Shape) -> bool {
+        let node = &member.value;
+        if field.is_computable && self.is_jsonata() && node.as_str().is_some_and(|string| string.starts_with("{%")) {
+            return true;
+        }
+        let Err(message) = self.misfit(field, node) else { return true };
+        let explain = |d| self.explain_misfit(d, member, field, shape);
+        let is_essential = matches!(field.takes, Takes::StateName | Takes::States)
+            || matches!(field.name, "Type" | "Choices" | "Branches" | "ItemProcessor" | "Iterator");
+        if is_essential {
+            self.refuse(node.span, message, explain);
+        } else {
+            self.refuse_value(Code::Schema, node, message, explain);
+        }
+        false
+    }
+
+    fn misfit(self, field: &Field, node: &Node) -> Result<(), String> {
+        let expected = |name: &str| format!("Expected value of type [{name}]");
+        let of_type = |fits: bool, name: &str| if fits { Ok(()) } else { Err(expected(name)) };
+        let is_array = matches!(node.kind, NodeKind::Array(_));
+        let is_null = matches!(node.kind, NodeKind::Null);
+        match field.takes {
+            Takes::Anything => Ok(()),
+            Takes::PathOrNull if is_null => Ok(()),
+            Takes::Text | Takes::StateName | Takes::Path | Takes::PathOrNull => {
+                of_type(node.as_str().is_some(), "STRING")
+            }
+            Takes::Flag => of_type(self.flag(node).is_some(), "BOOLEAN"),
+            Takes::Integer(least, most) => match self.number(node).filter(|number| number.fract() == 0.0) {
+                None => Err(expected("INTEGER")),
+                Some(number) if number < least as f64 => Err(format!("Minimum value is {least}")),
+                Some(number) if number > most as f64 => Err(format!("Maximum value is {most}")),
+                Some(_) => Ok(()),
+            },
+            Takes::Number(least, most) => match self.number(node) {
+                None => Err(expected("INTEGER, FLOAT")),
+                Some(number) if number < least => Err(format!("Minimum value is {least:?}")),
+                Some(number) if number > most => Err(format!("Maximum value is {most:?}")),
+                Some(_) => Ok(()),
+            },
+            Takes::Timestamp => match timestamp::parse(node.as_str().ok_or_else(|| expected("STRING"))?) {
+                Some(_) => Ok(()),
+                None => Err("String does not match RFC3339 timestamp".into()),
+            },
+            Takes::OneOf(values) if node.as_str().is_some_and(|value| values.contains(&value)) => Ok(()),
+            Takes::OneOf(values) if field.name == "Type" => {
+                Err(format!("The field 'Type' should have one of these values: [{}]", values.join(", ")))
+            }
+            Takes::OneOf(values) => Err(format!("Value should be one of the following: [{}]", values.join(", "))),
+            Takes::Template if is_null => Err(format!("The value for the '{}' field cannot be null", field.name)),
+            Takes::Template | Takes::States | Takes::Object(_) => of_type(node.is_object(), "OBJECT"),
+            Takes::Items => of_type(is_array || node.is_object(), "ARRAY, OBJECT"),
+            Takes::Texts | Takes::List(_) if !is_array => Err(expected("ARRAY")),
+            Takes::Texts => of_type(node.items().iter().all(|item| item.as_str().is_some()), "STRING"),
+            Takes::List(_) => of_type(node.items().iter().all(Node::is_object), "OBJECT"),
+        }
+    }
+
+    fn explain_misfit(self, d: Diagnostic, member: &Member, field: &Field, shape: Shape) -> Diagnostic {
+        let node = &member.value;
+        let replacement = |title, value: Value| Fix::new(title, [self.rewriter.value(node.span, &value)]);
+        let string = node.as_str().unwrap_or_default();
+        let unquoted = string.to_lowercase().parse::<Value>().ok();
+        let twin = format!("{}Path", field.name);
+        let d = d.hint(format!("{}: {}", field.name, field.meaning));
+        match (field.takes, &node.kind, unquoted) {
+            (Takes::OneOf(values), ..) => self.suggest(d, node.span, string, values.iter().copied()),
+            (Takes::Integer(..) | Takes::Number(..), _, Some(value @ Value::Number(_)))
+            | (Takes::Flag, _, Some(value @ Value::Bool(_))) => {
+                d.hint("In quotes, it is text.").fix(replacement("Remove the quotes", value))
+            }
+            (Takes::Text | Takes::StateName, NodeKind::Number(_) | NodeKind::Bool(_), _) => {
+                d.fix(replacement("Put it in quotes", node.to_value().to_json().into()))
+            }
+            (Takes::Texts, NodeKind::String(_), _) | (Takes::List(_), NodeKind::Object(_), _) => {
+                d.fix(replacement("Put it in an array", vec![node.to_value()].into()))
+            }
+            _ if jsonata_source(string).is_some() && !self.is_jsonata() => self.offer_jsonata(d),
+            _ if jsonata_source(string).is_some() => d.hint(format!("{} cannot be an expression.", field.name)),
+            _ if looks_like_path(string) && !self.is_jsonata() && shape.field(&twin).is_some() => {
+                d.hint(format!("To read it from the data, use {twin}.")).fix(self.change(member.key_span, &twin))
+            }
+            _ if string.starts_with('$') && self.is_jsonata() && field.is_computable => {
+                self.offer_expression(d, node, Stage::Input)
+            }
+            (Takes::Timestamp, ..) => d.hint("Write the date, T, the time, then Z or an offset: 2030-01-31T09:00:00Z."),
+            _ => d,
+        }
+    }
+
+    /// A placeholder's value counts as a number even inside quotes, as it does in a SAM template.
+    pub(super) fn number(self, node: &Node) -> Option<f64> {
+        match &node.kind {
+            NodeKind::Number(number) => Some(number.as_f64()),
+            _ => self.substituted(node)?.as_f64(),
+        }
+    }
+
+    pub(super) fn integer(self, node: &Node) -> Option<u64> {
+        self.number(node).map(|number| number as u64)
+    }
+
+    pub(super) fn flag(self, node: &Node) -> Option<bool> {
+        node.as_bool().or_else(|| self.substituted(node)?.as_bool())
+    }
+
+    pub(super) fn substituted(self, node: &Node) -> Option<Value> {
+        self.placeholders(node.span).next().and_then(|_| node.as_str()?.parse().ok())
+    }
+}

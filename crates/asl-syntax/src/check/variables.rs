@@ -1,0 +1,236 @@
+//! What a state can read: the variables of its scopes once they are set, and a Map's item only in `ItemSelector`.
+
+use std::collections::HashMap;
+
+use asl_value::{Step, Text, object};
+
+use super::{
+    Checker,
+    expression::{Site, Stage},
+};
+use crate::{Code, Diagnostic, Fix, Node, QueryLanguage, ScopeId, Span, StateId, StateType, nearest};
+
+pub(super) struct Assignment {
+    state: StateId,
+    name: Text,
+    span: Span,
+}
+
+pub(super) struct Reading {
+    state: StateId,
+    name: Text,
+    node: Node,
+    key: Text,
+    field: Node,
+}
+
+/// For each scope and name, its first assignment there.
+type Assigned<'a> = HashMap<(ScopeId, &'a str), usize>;
+
+impl Checker<'_> {
+    pub(super) fn note_assignments(self, holder: &Node, assign: &Node) {
+        let Some(state) = self.state else { return };
+        for member in assign.members() {
+            let (key, span) = (member.key.as_str(), member.key_span);
+            let name = key.strip_suffix(".$").filter(|_| !self.is_jsonata()).unwrap_or(key);
+            if name == "states" {
+                self.report(Code::ReservedVariableName, span, "Cannot assign to reserved variable '$states'.", |d| {
+                    self.locate(d, holder)
+                        .hint("$states holds the input, the result and the context. Choose another name.")
+                });
+            } else if let Some(problem) = name_problem(name).filter(|_| self.unfilled(span).is_none()) {
+                let message = format_args!("Invalid variable name '{name}': the variable name {problem}.");
+                self.report(Code::InvalidVariableName, span, message, |d| {
+                    let bare = key.strip_prefix('$').filter(|_| name_problem(name.trim_start_matches('$')).is_none());
+                    d.hint("A name is a letter followed by letters, digits or _. It has no $, and cannot be part of a variable.")
+                        .fix(bare.map(|bare| self.change(span, bare)))
+                });
+            }
+            self.notes.borrow_mut().assignments.push(Assignment { state, name: name.into(), span });
+        }
+    }
+
+    pub(super) fn note_reading(self, name: &Text, node: &Node, site: Site) {
+        let Some(state) = self.state else { return };
+        let (name, key) = (name.clone(), site.member.key.clone());
+        self.notes.borrow_mut().reads.push(Reading { state, name, node: node.clone(), key, field: site.field.clone() });
+    }
+
+    pub(super) fn variables(self) {
+        let assignments = std::mem::take(&mut self.notes.borrow_mut().assignments);
+        let readings = std::mem::take(&mut self.notes.borrow_mut().reads);
+        let mut assigned = Assigned::new();
+        for (index, assignment) in assignments.iter().enumerate() {
+            assigned.entry((self.outline[assignment.state].scope, &assignment.name)).or_insert(index);
+        }
+        for Assignment { state, name, span } in &assignments {
+            if self.outline.parent(*state).is_some_and(|owner| self.find(&assigned, owner, name).is_some()) {
+                let message = format_args!("The variable name '{name}' was already defined in a parent scope.");
+                self.report(Code::DuplicateVariableName, *span, message, |d| {
+                    d.hint(
+                        "A branch or an iteration can read an outer variable, but not change it. Use another name here, \
+                         or return the value and assign it in the Parallel or Map itself.",
+                    )
+                });
+            }
+        }
+        if readings.is_empty() {
+            return;
+        }
+        let bit = |variable: usize| 1u128.checked_shl(variable as u32).unwrap_or(0);
+        let mut sets = vec![0; self.outline.states.len()];
+        for Assignment { state, name, .. } in &assignments {
+            sets[state.0 as usize] |= self.find(&assigned, *state, name).map_or(0, bit);
+        }
+        let on_entry = self.set_on_entry(&sets);
+        for reading in &readings {
+            match self.find(&assigned, reading.state, &reading.name) {
+                None => self.undefined(reading, &assignments, &assigned),
+                Some(variable) if bit(variable) & !on_entry[reading.state.0 as usize] != 0 => {
+                    self.not_yet_set(
+                        reading,
+                        &assignments[variable],
+                        sets[reading.state.0 as usize] & bit(variable) != 0,
+                    );
+                }
+                Some(_) => {}
+            }
+        }
+    }
+
+    /// The variable of this name in the state's scope or the nearest one around it.
+    fn find(self, assigned: &Assigned, state: StateId, name: &str) -> Option<usize> {
+        let mut outwards = [state].into_iter().chain(self.outline.ancestors(state));
+        outwards.find_map(|state| assigned.get(&(self.outline[state].scope, name)).copied())
+    }
+
+    /// For each state, the variables that some way to it sets. Only the first 128 assignments' variables are followed.
+    fn set_on_entry(self, sets: &[u128]) -> Vec<u128> {
+        let mut on_entry = vec![0; sets.len()];
+        let mut pending: Vec<StateId> = self.outline.state_ids().rev().collect();
+        while let Some(id) = pending.pop() {
+            let (state, before) = (&self.outline[id], on_entry[id.0 as usize]);
+            let onward =
+                state.transitions.iter().filter_map(|way| Some((way.target.state?, before | sets[id.0 as usize])));
+            let inherited = if state.distributed().is_some() { 0 } else { before };
+            let inward = state.inner_scopes.iter().filter_map(|&scope| Some((self.start_of(scope)?, inherited)));
+            for (next, variables) in onward.chain(inward) {
+                if variables & !on_entry[next.0 as usize] != 0 {
+                    on_entry[next.0 as usize] |= variables;
+                    pending.push(next);
+                }
+            }
+        }
+        on_entry
+    }
+
+    fn undefined(self, reading: &Reading, assignments: &[Assignment], assigned: &Assigned) {
+        let Reading { state, name, node, key, field } = reading;
+        let is_jsonata = self.outline[*state].language == QueryLanguage::Jsonata;
+        let explain = |d: Diagnostic| {
+            if let Some(other) = assignments.iter().find(|other| other.name == *name) {
+                return d.hint(format!(
+                    "{} assigns ${name}, but inside a branch or an iteration, and the variable ends with it. Return the \
+                     value as output, and assign it in the Parallel or Map itself.",
+                    self.outline[other.state].name
+                ));
+            }
+            let visible = assignments
+                .iter()
+                .map(|other| other.name.as_str())
+                .filter(|other| self.find(assigned, *state, other).is_some());
+            let functions = asl_query::JSONATA_FUNCTIONS.iter().map(|function| function.name).chain(["states"]);
+            let meant = match nearest(name, visible.chain(functions.filter(|_| is_jsonata))) {
+                Some(meant) => format!("${meant}"),
+                None if is_jsonata => format!("$states.input.{name}"),
+                None => format!("$.{name}"),
+            };
+            d.hint(format!("No state assigns ${name}. Did you mean {meant}?")).fix(self.substitution(
+                node,
+                &format!("${name}"),
+                &meant,
+            ))
+        };
+        if is_jsonata {
+            return self.report(
+                Code::VariableNotSet,
+                node.span,
+                format_args!("Variable '{name}' is not defined here"),
+                explain,
+            );
+        }
+        let message = format_args!(
+            "Variable '{name}' referenced in the field '{key}' is not defined. Use Assign to define the variable."
+        );
+        self.refuse_value(Code::UndefinedVariable, node, message, |d| explain(self.locate(d, field)));
+    }
+
+    fn not_yet_set(self, reading: &Reading, assignment: &Assignment, is_assigned_here: bool) {
+        let name = &reading.name;
+        self.report(
+            Code::VariableNotSet,
+            reading.node.span,
+            format_args!("Variable '{name}' has no value here"),
+            |d| {
+                let home = self.outline[assignment.state].scope;
+                let mut between =
+                    self.outline.ancestors(reading.state).take_while(|&owner| self.outline[owner].scope >= home);
+                d.hint(if between.any(|owner| self.outline[owner].distributed().is_some()) {
+                    "A Distributed Map's children cannot read outer variables. Hand it to them in ItemSelector.".into()
+                } else if is_assigned_here {
+                    "A state sees variables as they were on entry. What it assigns can be read from the next state on."
+                        .into()
+                } else {
+                    format!("{} assigns it, but only after this state has run.", self.outline[assignment.state].name)
+                })
+            },
+        );
+    }
+
+    /// `item` is how the expression spells the context's `Map.Item`, and `part` is what it reads there.
+    pub(super) fn warn_of_map_item(self, node: &Node, site: Site, item: &str, part: Option<&Step>) {
+        self.report(Code::FailsAtRunTime, node.span, format_args!("{item} exists only in a Map's ItemSelector"), |d| {
+            let fix =
+                if let Some(Step::Key(part)) = part { self.through_selector(node, site, item, part) } else { None };
+            d.hint("An iteration sees only its input, which is the item unless the Map's ItemSelector builds another.")
+                .fix(fix)
+        });
+    }
+
+    /// Hands part of the item to an iteration's first state, which is the only one sure to have it as input.
+    fn through_selector(self, node: &Node, site: Site, item: &str, part: &str) -> Option<Fix> {
+        let id = self.state.filter(|&id| self.start_of(self.outline[id].scope) == Some(id))?;
+        let map = &self.outline[self.outline.parent(id)?];
+        let reads_input =
+            self.is_jsonata() || (site.stage == Stage::Input && self.outline[id].node.get("InputPath").is_none());
+        if map.state_type != Some(StateType::Map) || !reads_input {
+            return None;
+        }
+        let entry = |part: &str| match map.language {
+            QueryLanguage::JsonPath => (format!("{}.$", part.to_lowercase()), format!("$$.Map.Item.{part}")),
+            QueryLanguage::Jsonata => (part.to_lowercase(), format!("{{% $states.context.Map.Item.{part} %}}")),
+        };
+        let ((key, source), (value_key, value_source)) = (entry(part), entry("Value"));
+        let (input, old) = (if self.is_jsonata() { "$states.input" } else { "$" }, format!("{item}.{part}"));
+        let selection = match map.node.get("ItemSelector").or(map.node.get("Parameters")) {
+            None if part == "Value" => return Some(self.substitution(node, &old, input)),
+            None => {
+                self.rewriter.append(&map.node, "ItemSelector", &object! { value_key => value_source, key => source })
+            }
+            Some(selector) if selector.is_object() && selector.get(&key).is_none() => {
+                self.rewriter.append(selector, &key, &source.into())
+            }
+            Some(_) => return None,
+        };
+        let reading = self.substitution(node, &old, &format!("{input}.{}", part.to_lowercase()));
+        Some(Fix::new("Pass it in through ItemSelector", reading.edits.into_iter().chain([selection])))
+    }
+}
+
+fn name_problem(name: &str) -> Option<&'static str> {
+    let mut characters = name.chars();
+    if !(characters.next().is_some_and(unicode_ident::is_xid_start) && characters.all(unicode_ident::is_xid_continue)) {
+        return Some("contains invalid characters");
+    }
+    (name.chars().count() > 80).then_some("exceeds the 80-character limit")
+}

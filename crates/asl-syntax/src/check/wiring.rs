@@ -1,0 +1,175 @@
+//! How states lead to one another: every target exists, every state can be reached, and every scope can end.
+
+use std::collections::HashSet;
+
+use super::{
+    Checker,
+    object::{Object, repeats},
+};
+use crate::{Code, Diagnostic, Fix, Node, Scope, ScopeId, Shape, StateId, Target, Transition, TransitionKind, nearest};
+
+impl Checker<'_> {
+    pub(super) fn start_of(self, scope: ScopeId) -> Option<StateId> {
+        self.outline[scope].start_at.as_ref()?.state
+    }
+
+    pub(super) fn target(self, state: StateId, kind: TransitionKind) -> Option<StateId> {
+        let transitions = &self.outline[state].transitions;
+        transitions[transitions.binary_search_by_key(&kind, |transition| transition.kind).ok()?].target.state
+    }
+
+    pub(super) fn scope(self, id: ScopeId, object: &Object) {
+        self.require(object, &["States", "StartAt"]);
+        self.not_empty(object, "States");
+        let scope = &self.outline[id];
+        let (Some(start), Some(states)) = (&scope.start_at, object.get("States")) else { return };
+        let targets = scope.states.iter().flat_map(|&state| self.ways_on(state)).map(|transition| &transition.target);
+        let missing: Vec<&Target> =
+            [start].into_iter().chain(targets).filter(|target| target.state.is_none()).collect();
+        for target in &missing {
+            let message = format_args!("Missing 'Next' target: {}", target.name);
+            self.report(Code::MissingTransitionTarget, target.span, message, |d| {
+                self.explain_missing(d, scope, states, target)
+            });
+        }
+        let reached = self.reachable(start);
+        // With no start, every state is out of reach, and saying so would not help.
+        if start.state.is_some() && reached.len() < scope.states.len() {
+            let names: HashSet<&str> = reached.iter().map(|&state| self.outline[state].name.as_str()).collect();
+            for (&id, member) in scope.states.iter().zip(states.members()) {
+                if names.contains(member.key.as_str()) {
+                    continue;
+                }
+                let message = format_args!("State \"{}\" is not reachable.", member.key);
+                self.in_state(id).report(Code::MissingTransitionTarget, member.key_span, message, |d| {
+                    match missing.first() {
+                        Some(target) => {
+                            d.hint(format!("Nothing leads here. Mending the target {} may settle it.", target.name))
+                        }
+                        None => d
+                            .hint("AWS refuses a state that nothing leads to. Name it in a Next, or remove it.")
+                            .fix(self.removal(states, member)),
+                    }
+                });
+            }
+        }
+        let ends = |&state: &StateId| self.outline[state].is_terminal() || self.has_placeholder_end(state);
+        if !scope.states.is_empty() && !scope.states.iter().any(ends) {
+            self.report(Code::MissingEndState, self.head(states), "Workflow has no terminal state", |d| {
+                d.hint("Some state must be a Succeed or a Fail, or have \"End\": true.")
+            });
+        }
+    }
+
+    fn has_placeholder_end(self, state: StateId) -> bool {
+        self.outline[state].node.get("End").is_some_and(|end| self.placeholders(end.span).next().is_some())
+    }
+
+    /// Leaves out a transition that is refused for being on the wrong type of state.
+    fn ways_on(&self, state: StateId) -> impl Iterator<Item = &Transition> {
+        let state = &self.outline[state];
+        state.transitions.iter().filter(|transition| {
+            let field = match transition.kind {
+                TransitionKind::Next => "Next",
+                TransitionKind::Rule(_) => "Choices",
+                TransitionKind::Default => "Default",
+                TransitionKind::Catch(_) => "Catch",
+            };
+            transition.target.state.is_some()
+                || state.state_type.is_none_or(|own| Shape::State(own).field(field).is_some())
+        })
+    }
+
+    fn reachable(self, start: &Target) -> Vec<StateId> {
+        let mut reached: Vec<StateId> = start.state.into_iter().collect();
+        let seen = &mut self.notes.borrow_mut().reached;
+        seen.resize(self.outline.states.len(), false);
+        reached.iter().for_each(|state| seen[state.0 as usize] = true);
+        let mut done = 0;
+        while let Some(&state) = reached.get(done) {
+            let targets = self.outline[state].transitions.iter().filter_map(|transition| transition.target.state);
+            reached.extend(targets.filter(|target| !std::mem::replace(&mut seen[target.0 as usize], true)));
+            done += 1;
+        }
+        reached
+    }
+
+    fn explain_missing(self, d: Diagnostic, scope: &Scope, states: &Node, target: &Target) -> Diagnostic {
+        let name = &target.name;
+        if self.outline.state_named(name).is_some() {
+            return d.hint(format!(
+                "{name} is in another scope. A state leads only to states of its own branch or item processor: to \
+                 leave one, end it, and use the Next of the Parallel or Map."
+            ));
+        }
+        let names = scope.states.iter().map(|&state| self.outline[state].name.as_str());
+        let d = match nearest(name, names) {
+            Some(meant) if meant.eq_ignore_ascii_case(name) => {
+                d.hint(format!("Did you mean {meant}? Letter case counts.")).fix(self.change(target.span, meant))
+            }
+            Some(meant) => d.hint(format!("Did you mean {meant}?")).fix(self.change(target.span, meant)),
+            None => d.hint("No state has this name."),
+        };
+        let stub = self.rewriter.append(states, name, &asl_value::object! { "Type" => "Pass", "End" => true });
+        d.fix(Fix::new(format!("Add a state named {name}"), [stub]))
+    }
+
+    pub(super) fn next_or_end(self, id: StateId, state: &Object) {
+        let explain = |d: Diagnostic| {
+            let siblings = &self.outline[self.outline[id].scope].states;
+            let following = siblings.iter().find(|&&other| other > id).map(|&other| &self.outline[other].name);
+            d.hint("Say which state comes next, or end here with \"End\": true.")
+                .fix(following.filter(|_| !state.has("End")).map(|name| self.addition(state.node, "Next", name)))
+                .fix(self.addition(state.node, "End", true))
+        };
+        match state.get("End") {
+            Some(end) if self.flag(end) == Some(false) && state.has("Next") => {}
+            Some(end) if self.flag(end) == Some(false) => {
+                self.refuse(end.span, "Value should be one of the following: [true]", explain)
+            }
+            _ => self.exactly_one(state, &["Next", "End"], explain),
+        }
+    }
+
+    /// For a Choice rule or a catcher.
+    pub(super) fn require_next(self, object: &Object) {
+        if !object.has("Next") {
+            self.require(object, &["Next"]);
+            self.report(Code::MissingTransitionTarget, self.head(object.node), "Missing transition pointer", |d| {
+                let mut d = self.locate(d, object.node).hint("Add a Next that names the state to go to.");
+                d.location += "/Next";
+                d
+            });
+        }
+    }
+
+    /// State names and Map labels are each unique in the whole machine.
+    pub(super) fn names(self) {
+        for state in &self.outline.states {
+            let problem = match state.name.chars().count() {
+                0 => "is empty",
+                81.. if self.unfilled(state.name_span).is_none() => {
+                    "exceeds the 80-character limit allowed by the service"
+                }
+                _ => continue,
+            };
+            let message = format_args!("Invalid State name: State '{}' {problem}", state.name);
+            self.report(Code::InvalidStateName, state.name_span, message, |d| d);
+        }
+        for (_, again) in repeats(&self.outline.states, |state| &state.name) {
+            self.report(
+                Code::DuplicateStateName,
+                again.name_span,
+                format_args!("Duplicate State name: {}", again.name),
+                |d| d.hint("A name is used once in the whole machine, branches and item processors included."),
+            );
+        }
+        let labels = self.outline.states.iter().filter_map(|state| state.node.get("Label"));
+        let labels: Vec<_> = labels.filter_map(|node| Some((node.as_str()?, node.span))).collect();
+        for (_, &(label, span)) in repeats(&labels, |(label, _)| label) {
+            self.report(Code::DuplicateLabelName, span, format_args!("Duplicate Label name: {label}"), |d| {
+                d.hint("A label is used once in the whole machine.")
+            });
+        }
+    }
+}
