@@ -7,6 +7,7 @@ use super::{
     JsonataFunction,
     error::{Outcome, bad_argument, failure, out_of_memory},
     host::State,
+    library::components,
     operators::text_order,
 };
 use crate::{Algorithm, ambient::JavaRandom};
@@ -47,10 +48,6 @@ impl State {
                 });
                 Ok(JValue::array(items))
             }
-            ("distinct", [JValue::Array(items)]) if items.len() > 1 => {
-                // The library compares each item with each one that it has kept.
-                self.meter.spend((items.len() as u64).pow(2) / 32).err().map(Err)?
-            }
             _ => return None,
         };
         Some(if args.len() > function.arity() { Err(given.wrong(function.arity())) } else { result })
@@ -81,8 +78,7 @@ impl State {
             ("m", "[m01] "),
             ("s", "[s01] "),
         ];
-        let markers = picture.replace("[[", "");
-        let present: String = markers.split('[').skip(1).filter_map(|it| it.trim_start().chars().next()).collect();
+        let present: String = components(picture).filter_map(|it| it.trim_start().chars().next()).collect();
         let missing = COMPONENTS.iter().take_while(|(letters, _)| !letters.contains(|letter| present.contains(letter)));
         let lead: String = missing.map(|(_, marker)| *marker).filter(|_| !present.is_empty()).collect();
         let now = [JValue::Number(self.ambient.now as f64), JValue::string(lead.as_str())];

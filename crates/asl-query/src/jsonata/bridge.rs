@@ -26,14 +26,11 @@ pub(super) struct Bridge {
     held: usize,
     /// The integers that a double cannot hold, by the bits of the nearest one. `None` where two share it.
     long_integers: FxHashMap<u64, Option<i64>>,
-    /// The fractions and long numbers directly inside the objects being read, by key, for `$merge` to keep.
-    spellings: FxHashMap<Text, Number>,
 }
 
 impl Bridge {
     /// Call between evaluations only.
     pub fn tidy(&mut self) {
-        self.spellings.clear();
         if self.held > CAPACITY {
             *self = Bridge::default();
         }
@@ -46,14 +43,7 @@ impl Bridge {
                     |(key, reach): (&Text, _)| Some((key.to_string(), self.import_part(object.get(key)?, reach)));
                 JValue::object(keys.iter().filter_map(import).collect())
             }
-            _ => {
-                for (key, member) in value.as_object().map_or(&[][..], Object::entries) {
-                    if let Some(number) = member.as_number().filter(|it| it.as_i64().is_none_or(is_long)) {
-                        self.spellings.insert(key.clone(), number.clone());
-                    }
-                }
-                self.import(value)
-            }
+            _ => self.import(value),
         }
     }
 
@@ -137,9 +127,7 @@ impl Bridge {
             JValue::Object(entries) => {
                 let mut exported = Vec::with_capacity(entries.len());
                 for (key, member) in entries.iter().filter(|(_, member)| !member.is_undefined()) {
-                    let spelt = member.as_f64().and_then(|it| self.spellings.get(&**key).filter(|n| n.as_f64() == it));
-                    let member = spelt.map_or_else(|| self.export(member), |number| Ok(number.clone().into()))?;
-                    exported.push((key.as_str().into(), member));
+                    exported.push((key.as_str().into(), self.export(member)?));
                 }
                 Object::from_distinct(exported).into()
             }

@@ -87,18 +87,34 @@ impl Planter {
                 self.visit(body, Place { depth: 1, repeats: true, is_tail: true, ..inner });
                 let pay = Hook::Invoke.call([number(self.nodes - before), number(depth)]);
                 wrap(body, |body| Block(vec![pay, body]));
+                if place.repeats {
+                    weigh(node, place);
+                }
             }
             Variable(_) | String(_) if place.is_tail => wrap(node, |node| Hook::Weigh.call([node])),
-            Conditional { .. } | Block(_) | FunctionApplication(_) => {
-                let is_branching = matches!(node, Conditional { .. });
-                let children = children(node);
-                let last = children.len().saturating_sub(1);
-                for (at, (child, _)) in children.into_iter().enumerate() {
-                    let is_result = at == last || (is_branching && at == 1);
-                    let keeps_shape =
-                        is_result && place.keeps_shape && matches!(child, Path { .. } | Block(_) | Sort { .. });
-                    self.visit(child, Place { is_tail: is_result && place.is_tail, keeps_shape, ..inner });
+            Conditional { condition, then_branch, else_branch } => {
+                self.condition(condition, inner);
+                for branch in [then_branch].into_iter().chain(else_branch) {
+                    self.visit(branch, Place { is_tail: place.is_tail, ..inner });
                 }
+            }
+            Block(_) | FunctionApplication(_) => {
+                let mut statements = children(node);
+                let last = statements.pop();
+                statements.into_iter().for_each(|(statement, _)| self.visit(statement, inner));
+                if let Some((last, _)) = last {
+                    let keeps_shape = place.keeps_shape && matches!(last, Path { .. } | Block(_) | Sort { .. });
+                    self.visit(last, Place { is_tail: place.is_tail, keeps_shape, ..inner });
+                }
+            }
+            // A function knows its own name only if it is assigned directly.
+            Binary { op: BinaryOp::ColonEqual, rhs, .. } if matches!(**rhs, Lambda { .. }) => {
+                self.visit(rhs, Place { keeps_shape: true, ..inner });
+                weigh(node, place);
+            }
+            Binary { op: BinaryOp::And | BinaryOp::Or, lhs, rhs } => {
+                self.condition(lhs, inner);
+                self.condition(rhs, inner);
             }
             Binary { op, lhs, rhs } => {
                 self.visit(lhs, inner);
@@ -151,6 +167,15 @@ impl Planter {
                 }
             }
             _ => children(node).into_iter().for_each(|(child, _)| self.visit(child, inner)),
+        }
+    }
+
+    /// An array is true if any of its items is.
+    fn condition(&mut self, node: &mut AstNode, place: Place) {
+        let may_be_array = place.repeats && !matches!(node, AstNode::Binary { .. });
+        self.visit(node, place);
+        if may_be_array {
+            wrap(node, |node| Hook::Search.call([node]));
         }
     }
 
@@ -219,17 +244,27 @@ impl Planter {
         let function = &JSONATA_FUNCTIONS[*position as usize];
         let may_call_back =
             function.callback().is_some_and(|at| given.len() > at || matches!(function.name, "each" | "sift"))
-                || matches!(function.name, "replace" | "match") && !given.iter().skip(1).all(is_literal);
+                || function.name == "match"
+                || (function.name == "replace" && !given.iter().skip(1).all(is_literal));
         if !may_call_back {
             return given.iter_mut().for_each(|argument| self.visit(argument, place.inner()));
         }
         // Only the evaluator that made a function can call it, so these calls stay with the library.
         let mut given = args.split_off(2);
+        if function.name == "replace" && given.len() == 2 && place.repeats && is_literal(&given[0]) {
+            given.insert(0, tree::context());
+        }
         let is_told = !place.keeps_shape;
         for argument in &mut given {
-            self.visit(argument, Place { depth: if is_told { 1 } else { place.depth + 1 }, ..place.inner() });
+            let keeps_shape = matches!(argument, AstNode::Lambda { .. });
+            self.visit(
+                argument,
+                Place { depth: if is_told { 1 } else { place.depth + 1 }, keeps_shape, ..place.inner() },
+            );
         }
-        if function.callback().is_none() && given.len() > 2 {
+        if function.name == "match" {
+            given.iter_mut().for_each(|argument| wrap(argument, |argument| Hook::Match.call([argument])));
+        } else if function.name == "replace" && given.len() > 2 {
             // `$replace` multiplies its subject by its replacement.
             wrap(&mut given[0], |subject| Hook::Subject.call([subject]));
             wrap(&mut given[1], |pattern| Hook::Pattern.call([pattern]));
@@ -241,9 +276,27 @@ impl Planter {
         nest(node, place);
     }
 
+    /// Pays for what a partial application holds on to, which includes its function unless that is written in place.
+    fn partial(&mut self, node: &mut AstNode, place: Place) {
+        for (child, _) in children(node) {
+            let is_held = !matches!(child, AstNode::Placeholder | AstNode::Lambda { .. });
+            self.visit(child, place.inner());
+            if is_held {
+                wrap(child, |child| Hook::Hold.call([child]));
+            }
+        }
+        if matches!(node, AstNode::Function { .. }) {
+            wrap(node, |node| Hook::Hold.call([node]));
+        }
+    }
+
     /// A call to a function of the expression's own.
     fn call(&mut self, node: &mut AstNode, place: Place) {
         let is_chain = matches!(node, AstNode::Binary { .. });
+        let is_partial = children(node).iter().any(|(child, _)| matches!(child, AstNode::Placeholder));
+        if is_partial && place.repeats {
+            return self.partial(node, place);
+        }
         // A call in tail position takes its caller's place, and so nests no deeper.
         let place = Place { keeps_shape: place.keeps_shape || (place.is_tail && !is_chain), ..place };
         let inner = Place { depth: if place.keeps_shape { place.depth + 1 } else { 1 }, ..place.inner() };

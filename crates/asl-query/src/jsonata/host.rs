@@ -24,6 +24,7 @@ const LIBRARY_DEPTH: usize = 200;
 /// In the meter's steps.
 const ITEM_COST: u64 = 4;
 const CALL_COST: u64 = 24;
+const PARTIAL_COST: u64 = 20_000;
 
 macro_rules! hooks {
     ($($(#[$doc:meta])* $hook:ident,)+) => {
@@ -81,6 +82,10 @@ hooks! {
     Second,
     /// `(targets, document)`: a transform is about to look for these. Returns the targets.
     Locate,
+    /// `(value)`: a partial application holds it.
+    Hold,
+    /// `(value)`: an argument of `$match`.
+    Match,
     /// The three arguments of a `$replace`, each in turn.
     Subject,
     Pattern,
@@ -222,6 +227,15 @@ impl State {
             Hook::Search => self.meter.spend(length(last) / 4)?,
             Hook::Walk => self.walk(argument(0), &args[1..])?,
             Hook::Second => {}
+            // The library hides what a partial application holds, so a chain of them is kept short by its price.
+            Hook::Hold if last.is_function() || last.is_array() || last.is_object() => {
+                self.meter.spend(PARTIAL_COST)?
+            }
+            Hook::Hold => {}
+            Hook::Match => {
+                self.pay_to_read(last)?;
+                self.meter.spend(last.as_str().map_or(0, str::len) as u64 * CALL_COST / 2)?;
+            }
             Hook::Locate => {
                 let bytes = self.weigh(last)?;
                 // The library compares each node of the document with each target.
@@ -244,7 +258,7 @@ impl State {
     /// Pays for the items that a path passes on its way, whether or not they end up in its result.
     fn walk(&mut self, value: &JValue, route: &[JValue]) -> Outcome<()> {
         match (value, route) {
-            (_, [JValue::Null, ..]) => self.scan(value),
+            (_, [JValue::Null, ..]) => self.weigh(value).and_then(|bytes| self.meter.spend(bytes / 2)),
             (JValue::Array(items), [JValue::Number(index), rest @ ..]) => {
                 items.get(*index as usize).map_or(Ok(()), |item| self.walk(item, rest))
             }

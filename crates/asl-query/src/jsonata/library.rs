@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     JSONATA_FUNCTIONS, JsonataFunction,
-    error::{Outcome, bad_argument, failure},
+    error::{Outcome, bad_argument, failure, out_of_memory, timeout},
     host::State,
     meter::WORD,
     tree,
@@ -74,7 +74,18 @@ impl State {
                 _ => self.pay_to_read(argument)?,
             }
         }
-        self.meter.allocate(foreseen_bytes(name, &all().collect::<Vec<_>>()))?;
+        let all: Vec<_> = all().collect();
+        check(name, &all)?;
+        self.meter.allocate(foreseen_bytes(name, &all))?;
+        match (name, args) {
+            // The library compares each item or key with each one that it has kept.
+            ("distinct" | "keys", [JValue::Array(items)]) => self.meter.spend((items.len() as u64).pow(2) / 32)?,
+            ("string", [value, JValue::Bool(true)]) => {
+                let bytes = self.meter.weigh_indented(value, &self.bridge)?;
+                self.meter.allocate(bytes)?;
+            }
+            _ => {}
+        }
         let result = match self.call_own(function, context, args) {
             Some(result) => result?,
             None => self.library.call(name, context, args)?,
@@ -88,10 +99,54 @@ impl State {
 
     pub fn pay_to_read(&mut self, value: &JValue) -> Outcome<()> {
         match value {
-            JValue::Regex { pattern, .. } => self.meter.spend(REGEX_COST + 8 * pattern.len() as u64),
+            JValue::Regex { pattern, .. } => self.meter.spend(regex_cost(pattern)),
             _ => self.scan(value),
         }
     }
+}
+
+/// A counted repetition is compiled as that many copies.
+fn regex_cost(pattern: &str) -> u64 {
+    let mut copies = 0u64;
+    for (at, _) in pattern.match_indices('{') {
+        let counts = pattern[at + 1..].split('}').next().unwrap_or_default().split(',');
+        let count = counts.filter_map(|count| count.parse::<u64>().ok()).max().unwrap_or(0);
+        copies = if pattern[..at].ends_with(')') { copies.max(1) * count.min(1000) } else { copies + count.min(1000) }
+            .min(1 << 20);
+    }
+    REGEX_COST + 8 * pattern.len() as u64 + 64 * copies
+}
+
+/// Refuses the few arguments on which the library would hang or panic.
+fn check(name: &str, args: &[&JValue]) -> Outcome<()> {
+    use JValue::{Number, String};
+    let has_long_number =
+        |text: &str, digits| text.split(|it: char| !it.is_ascii_digit()).any(|run| run.len() > digits);
+    let is_wide_year = |component: &str| {
+        let width = component.rsplit_once('-').and_then(|(_, width)| width.trim().parse::<u64>().ok());
+        component.trim_start().starts_with(['Y', 'X']) && (width > Some(18) || component.len() > 24)
+    };
+    match (name, args) {
+        ("formatNumber", [Number(number), String(picture), ..]) if number.is_infinite() && picture.contains('e') => {
+            Err(timeout())
+        }
+        ("toMillis", [String(text), String(picture)])
+            if components(picture).any(|it| it.trim_start().starts_with('d')) && has_long_number(text, 10) =>
+        {
+            Err(failure("D3136:"))
+        }
+        ("fromMillis" | "now", _)
+            if args.iter().filter_map(|it| it.as_str()).flat_map(components).any(is_wide_year) =>
+        {
+            Err(out_of_memory())
+        }
+        _ => Ok(()),
+    }
+}
+
+/// What stands between brackets in the picture of a date.
+pub(super) fn components(picture: &str) -> impl Iterator<Item = &str> {
+    picture.split("[[").flat_map(|part| part.split('[').skip(1)).filter_map(|component| component.split(']').next())
 }
 
 fn entries(value: &JValue) -> u64 {
@@ -112,8 +167,8 @@ fn foreseen_bytes(name: &str, args: &[&JValue]) -> u64 {
         }
         ("fromMillis" | "now" | "toMillis", _) => {
             // A component's width follows a comma, as in `[Y,4]`.
-            let widths = args.iter().filter_map(|it| it.as_str()).flat_map(|picture| picture.split('[').skip(1));
-            let widths = widths.filter_map(|component| component.split(']').next()?.split_once(','));
+            let components = args.iter().filter_map(|it| it.as_str()).flat_map(components);
+            let widths = components.filter_map(|component| component.split_once(','));
             let widths = widths.filter_map(|(_, width)| width.split('-').next()?.trim().parse().ok());
             widths.fold(0, u64::saturating_add)
         }

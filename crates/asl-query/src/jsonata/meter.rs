@@ -1,7 +1,9 @@
 //! AWS's bounds on time, memory and depth, as counts that are the same on every machine.
 
+use std::rc::Rc;
+
 use asl_value::MAX_DEPTH;
-use jsonata_core::value::JValue;
+use jsonata_core::{evaluator::StoredLambda, value::JValue};
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -18,6 +20,9 @@ const MAX_STEPS: u64 = 20_000_000;
 /// Weighing a value again is cheaper than remembering it, up to this many steps.
 const WORTH_REMEMBERING: u64 = 32;
 
+/// A function takes this much more stack to free than an array does.
+const CLOSURE_LEVELS: usize = 2;
+
 #[derive(Default)]
 pub(super) struct Meter {
     steps: u64,
@@ -31,6 +36,12 @@ pub(super) struct Meter {
 struct Weight {
     bytes: u64,
     depth: usize,
+}
+
+impl Weight {
+    fn within(self, room: usize) -> Outcome<Weight> {
+        if self.depth > room { Err(stack_overflow()) } else { Ok(self) }
+    }
 }
 
 impl Meter {
@@ -61,17 +72,42 @@ impl Meter {
         Ok(self.weight(value, bridge, MAX_DEPTH)?.bytes)
     }
 
+    /// About the bytes of the value's JSON text with indentation.
+    pub fn weigh_indented(&mut self, value: &JValue, bridge: &Bridge) -> Outcome<u64> {
+        let Weight { bytes, depth } = self.weight(value, bridge, MAX_DEPTH)?;
+        Ok(bytes / WORD * depth as u64)
+    }
+
+    /// Functions that hold functions nest as data does, and are freed by recursion.
+    fn closure(&mut self, value: &JValue, lambda: &Rc<StoredLambda>, bridge: &Bridge, room: usize) -> Outcome<Weight> {
+        let address = Rc::as_ptr(lambda).addr();
+        if let Some(&(_, known)) = self.weighed.get(&address) {
+            return known.within(room);
+        }
+        let (room, mut depth) = (room.checked_sub(CLOSURE_LEVELS).ok_or_else(stack_overflow)?, 0);
+        let mut captured: Vec<_> = lambda.captured_env.iter().collect();
+        captured.sort_by_key(|(name, _)| *name);
+        for held in captured.into_iter().map(|(_, held)| held).chain(&lambda.captured_data) {
+            depth = depth.max(self.weight(held, bridge, room)?.depth);
+        }
+        let weight = Weight { bytes: WORD, depth: depth + CLOSURE_LEVELS };
+        self.weighed.insert(address, (value.clone(), weight));
+        self.remembered_steps += WORTH_REMEMBERING;
+        Ok(weight)
+    }
+
     fn weight(&mut self, value: &JValue, bridge: &Bridge, room: usize) -> Outcome<Weight> {
         let (items, entries) = match value {
             JValue::String(text) => return Ok(Weight { bytes: text.len().max(1) as u64, depth: 0 }),
             JValue::Array(items) => (&items[..], None),
             JValue::Object(entries) => (&[][..], Some(entries.iter())),
+            JValue::Lambda(lambda) => return self.closure(value, lambda, bridge, room),
             _ => return Ok(Weight { bytes: WORD, depth: 0 }),
         };
         let original = || bridge.original(value).map(|it| Weight { bytes: it.size() as u64, depth: it.depth() });
         let remembered = || Some(self.weighed.get(&address(value)?)?.1);
         if let Some(known) = original().or_else(remembered) {
-            return if known.depth > room { Err(stack_overflow()) } else { Ok(known) };
+            return known.within(room);
         }
         let room = room.checked_sub(1).ok_or_else(stack_overflow)?;
         let (before, mut total) = (self.steps, Weight { bytes: 0, depth: 1 });

@@ -1,12 +1,14 @@
 //! JSONata as Step Functions runs it, on `jsonata-core`, which no other module sees.
 //!
 //! Parsing checks the text (`syntax`), finds what each name means (`names`), and plants calls in the tree (`guard`)
-//! that report to a `meter`. Evaluating carries values over the `bridge` and answers those calls (`host`).
+//! that report to a `meter`. Evaluating carries values over the `bridge` and answers those calls (`host`),
+//! unless the expression is `everyday` enough for the `shortcut`.
 
 mod added;
 mod bridge;
 mod catalog;
 mod error;
+mod everyday;
 mod guard;
 mod host;
 mod library;
@@ -15,13 +17,14 @@ mod names;
 mod operators;
 mod regex;
 mod respell;
+mod shortcut;
 mod syntax;
 mod tree;
 mod wording;
 
 use std::fmt;
 
-use asl_value::{Location, Step, Text, Value};
+use asl_value::{Location, Text, Value};
 use jsonata_core::ast::AstNode;
 
 pub use catalog::{JSONATA_FUNCTIONS, JsonataFunction};
@@ -29,6 +32,7 @@ pub use error::{JsonataError, Refusal, RefusalKind};
 pub use names::Read;
 
 use crate::Ambient;
+use everyday::Everyday;
 use host::{Hook, Host};
 use names::Names;
 
@@ -37,7 +41,7 @@ use names::Names;
 pub struct Jsonata {
     source: Text,
     names: Names,
-    plain_path: Option<(Text, Location)>,
+    everyday: Option<Everyday>,
     guarded: AstNode,
 }
 
@@ -50,10 +54,10 @@ impl Jsonata {
     fn compile(source: &str, free_loops: usize) -> Result<Jsonata, Refusal> {
         // AWS accepts any nesting in a definition, and fails when the expression runs.
         let mut tree = syntax::parse(source)?.unwrap_or_else(|| Hook::Overflow.call([]));
-        let plain_path = names::plain_path(&tree);
+        let everyday = Everyday::of(&tree);
         let names = names::resolve(&mut tree)?;
         let guarded = guard::plant(tree, &names.variables, free_loops);
-        Ok(Jsonata { source: source.into(), names, plain_path, guarded })
+        Ok(Jsonata { source: source.into(), names, everyday, guarded })
     }
 
     pub fn source(&self) -> &str {
@@ -67,7 +71,7 @@ impl Jsonata {
 
     /// The variable and the place in it, if the expression is nothing but keys and constant indexes.
     pub fn as_plain_path(&self) -> Option<(Text, Location)> {
-        self.plain_path.clone()
+        self.everyday.as_ref()?.plain_path()
     }
 }
 
@@ -92,9 +96,8 @@ impl Evaluator {
         bindings: &[(Text, Value)],
         ambient: &mut Ambient,
     ) -> Result<Option<Value>, JsonataError> {
-        let follow = |(variable, location): &(Text, Vec<Step>)| bound(bindings, variable)?.at(location);
-        if let Some(value) = expression.plain_path.as_ref().and_then(follow) {
-            return Ok(Some(value.clone()));
+        if let Some(result) = expression.everyday.as_ref().and_then(|it| shortcut::evaluate(it, bindings)) {
+            return Ok(result);
         }
         let (host, mut before) = (self.host.get_or_insert_with(Host::new), ambient.clone());
         host.evaluate(expression, bindings, ambient).or_else(|error| {

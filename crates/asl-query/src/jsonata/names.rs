@@ -1,6 +1,6 @@
 //! What each name in an expression means: a local, a function, one of the workflow's variables, or a mistake.
 
-use asl_value::{Location, Step, Text};
+use asl_value::Text;
 use indexmap::{IndexMap, IndexSet};
 use jsonata_core::ast::{AstNode, BinaryOp, PathStep, Stage};
 
@@ -50,29 +50,6 @@ pub(super) fn resolve(tree: &mut AstNode) -> Result<Names, Refusal> {
         Reach::extend(&mut variables, variable, if resolver.looks_back { &[] } else { keys });
     }
     Ok(Names { reads: resolver.reads.into_iter().collect(), variables })
-}
-
-pub(super) fn plain_path(tree: &AstNode) -> Option<(Text, Location)> {
-    let steps = match tree {
-        AstNode::Variable(name) => return Some((name.as_str().into(), Vec::new())),
-        AstNode::Path { steps } if !steps.iter().any(binds) => steps,
-        _ => return None,
-    };
-    let AstNode::Variable(variable) = &steps.first()?.node else { return None };
-    let mut location = Vec::new();
-    for (at, step) in steps.iter().enumerate() {
-        match &step.node {
-            AstNode::Name(key) => location.push(Step::Key(key.as_str().into())),
-            _ if at == 0 => {}
-            _ => return None,
-        }
-        for stage in &step.stages {
-            let Stage::Filter(filter) = stage else { return None };
-            let AstNode::Number(index @ 0.0..) = **filter else { return None };
-            location.push(Step::Index(index as usize));
-        }
-    }
-    Some((variable.as_str().into(), location))
 }
 
 pub(super) fn binds(step: &PathStep) -> bool {
