@@ -1,5 +1,13 @@
 //! Everything that the playground does apart from drawing. Nothing here knows the browser.
 
+pub mod mocks;
+mod outside;
+mod problem;
+pub mod report;
+mod run;
 mod workspace;
 
+pub use outside::activity_name;
+pub use problem::{Part, Problem};
+pub use run::{MAIN_MACHINE, Question, Run, RunStatus, run};
 pub use workspace::{Action, WorkflowType, Workspace};

@@ -1,0 +1,56 @@
+//! Mocks: for each state, what each of its calls answers.
+
+mod integrations;
+mod parse;
+
+use std::{collections::HashMap, ops::RangeInclusive};
+
+use asl_query::Jsonata;
+use asl_value::{Text, Value};
+
+pub(crate) use integrations::Integrations;
+pub use parse::attempts;
+
+#[derive(Debug, Default)]
+pub struct Mocks(HashMap<Text, Vec<(Attempts, Mock)>>);
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Attempts {
+    Range(RangeInclusive<usize>),
+    /// `*`
+    Others,
+}
+
+#[derive(Debug)]
+pub struct Mock {
+    pub reply: Reply,
+    pub submitted: Option<Value>,
+    pub seconds: f64,
+    pub heartbeat_seconds: Option<f64>,
+}
+
+#[derive(Debug)]
+pub enum Reply {
+    /// The service's whole response.
+    Return(Value),
+    /// A function of the call. Its result goes in the integration's envelope.
+    Compute(Box<Jsonata>),
+    Throw {
+        error: Option<Text>,
+        cause: Option<Text>,
+    },
+    Hang,
+}
+
+impl Mocks {
+    pub fn has(&self, state: &str) -> bool {
+        self.0.contains_key(state)
+    }
+
+    pub fn get(&self, state: &str, attempt: usize) -> Option<&Mock> {
+        let mocks = self.0.get(state)?;
+        let listed =
+            mocks.iter().find(|(attempts, _)| matches!(attempts, Attempts::Range(range) if range.contains(&attempt)));
+        listed.or_else(|| mocks.iter().find(|(attempts, _)| *attempts == Attempts::Others)).map(|(_, mock)| mock)
+    }
+}

@@ -1,0 +1,174 @@
+//! The text of the mocks to [`Mocks`], with every problem in it.
+
+use std::cell::OnceCell;
+
+use asl_query::Jsonata;
+use asl_syntax::{Edit, Fix, Node, Severity, Span};
+use asl_value::{Text, Value};
+
+use super::{Attempts, Mock, Mocks, Reply};
+use crate::{Part, Problem, problem::parse_json};
+
+const CODE: &str = "INVALID_MOCK";
+const REPLIES: [&str; 4] = ["Return", "Compute", "Throw", "Hang"];
+const OPTIONS: [&str; 3] = ["Submitted", "Seconds", "HeartbeatEvery"];
+
+impl Mocks {
+    /// `tasks` are the names that a mock may have.
+    pub fn parse(text: &str, tasks: &[Text], problems: &mut Vec<Problem>) -> Mocks {
+        let document = match parse_json(Part::Mocks, CODE, text) {
+            Ok(document) => document,
+            Err(problem) => {
+                problems.push(*problem);
+                return Mocks::default();
+            }
+        };
+        let mut reader = Reader { text, root: OnceCell::new(), problems };
+        let known: std::collections::HashSet<&Text> = tasks.iter().collect();
+        let states = reader.members(&document, &[], "Mocks are an object with a key for each Task's name").iter().map(
+            |(state, table)| {
+                if !known.contains(state) {
+                    reader.unknown_state(state, tasks);
+                }
+                (state.clone(), reader.table(state, table))
+            },
+        );
+        Mocks(states.collect())
+    }
+}
+
+/// `0`, `1-2` or `*`.
+pub fn attempts(key: &str) -> Option<Attempts> {
+    if key == "*" {
+        return Some(Attempts::Others);
+    }
+    let (first, last) = key.split_once('-').unwrap_or((key, key));
+    let range = first.trim().parse().ok()?..=last.trim().parse().ok()?;
+    (!range.is_empty()).then_some(Attempts::Range(range))
+}
+
+struct Reader<'a> {
+    text: &'a str,
+    /// Positions are worked out only if there is something to report.
+    root: OnceCell<Node>,
+    problems: &'a mut Vec<Problem>,
+}
+
+impl Reader<'_> {
+    fn table(&mut self, state: &str, table: &Value) -> Vec<(Attempts, Mock)> {
+        let mut mocks = Vec::new();
+        for (key, answer) in
+            self.members(table, &[state], r#"A state's mocks are an object, such as {"*": {"Return": 1}}"#)
+        {
+            match attempts(key) {
+                Some(attempts) => mocks.extend(self.mock([state, key], answer).map(|mock| (attempts, mock))),
+                None => {
+                    let problem = self.report(
+                        &[state, key],
+                        format!(r#""{key}" is not an attempt number such as "0", "1-2" or "*""#),
+                    );
+                    problem.hint = REPLIES
+                        .contains(&key.as_str())
+                        .then(|| format!(r#"Put the answer under one: {{"*": {{"{key}": ...}}}}."#));
+                }
+            }
+        }
+        let mut ranges: Vec<_> = mocks
+            .iter()
+            .filter_map(|(key, _)| if let Attempts::Range(range) = key { Some(range) } else { None })
+            .collect();
+        ranges.sort_by_key(|range| range.start());
+        if let Some(pair) = ranges.windows(2).find(|pair| pair[1].start() <= pair[0].end()) {
+            self.report(&[state], format!("Attempt {} of \"{state}\" has more than one answer", pair[1].start()));
+        }
+        mocks
+    }
+
+    fn mock(&mut self, at: [&str; 2], answer: &Value) -> Option<Mock> {
+        let [state, key] = at;
+        let fields = self.members(answer, &at, r#"An answer is an object, such as {"Return": 1}"#);
+        for (name, _) in
+            fields.iter().filter(|(name, _)| !REPLIES.contains(&name.as_str()) && !OPTIONS.contains(&name.as_str()))
+        {
+            let known = [REPLIES.as_slice(), &OPTIONS].concat().join(", ");
+            self.report(&[state, key, name], format!("An answer has no field \"{name}\". It can have {known}"));
+        }
+        let mut replies = fields.iter().filter(|(name, _)| REPLIES.contains(&name.as_str()));
+        let (Some((name, value)), None) = (replies.next(), replies.next()) else {
+            answer
+                .as_object()
+                .map(|_| self.report(&at, "An answer needs exactly one of Return, Compute, Throw and Hang"));
+            return None;
+        };
+        let reply = reply(name, value).map_err(|message| self.report(&[state, key, name], message)).ok();
+        let [seconds, heartbeat_seconds] = ["Seconds", "HeartbeatEvery"].map(|name| {
+            let seconds = answer.get(name)?.as_f64().filter(|seconds| *seconds >= 0.0);
+            seconds.or_else(|| {
+                (self.report(&[state, key, name], format!("{name} is a number of seconds, 0 or more")), None).1
+            })
+        });
+        Some(Mock {
+            reply: reply?,
+            submitted: answer.get("Submitted").cloned(),
+            seconds: seconds.unwrap_or(0.0),
+            heartbeat_seconds,
+        })
+    }
+
+    fn members<'v>(&mut self, value: &'v Value, at: &[&str], otherwise: &str) -> &'v [(Text, Value)] {
+        if value.as_object().is_none() {
+            self.report(at, otherwise);
+        }
+        value.as_object().map_or(&[], |object| object.entries())
+    }
+
+    fn unknown_state(&mut self, state: &str, tasks: &[Text]) {
+        let problem = self.report(&[state], format!("No Task is named \"{state}\", so this mock is never used"));
+        (problem.severity, problem.code) = (Severity::Warning, "UNUSED_MOCK");
+        if let Some(nearest) = asl_syntax::nearest(state, tasks.iter().map(Text::as_str)) {
+            problem.hint = Some(format!("Did you mean \"{nearest}\"?"));
+            problem.fixes.push(Fix::new(
+                format!("Change to \"{nearest}\""),
+                [Edit::replace(problem.span, Value::from(nearest).to_json())],
+            ));
+        }
+    }
+
+    fn report(&mut self, keys: &[&str], message: impl Into<String>) -> &mut Problem {
+        let root = self.root.get_or_init(|| asl_syntax::read(self.text).root);
+        let found = keys.iter().try_fold((root, root.span), |(node, _), key| {
+            node.member(key).map(|member| (&member.value, member.key_span))
+        });
+        let problem = Problem::error(Part::Mocks, CODE, found.map_or(Span::default(), |(_, span)| span), message);
+        self.problems.push_mut(Problem { location: format!("/{}", keys.join("/")), ..problem })
+    }
+}
+
+fn reply(name: &str, value: &Value) -> Result<Reply, String> {
+    match (name, value) {
+        ("Return", _) => Ok(Reply::Return(value.clone())),
+        ("Hang", Value::Bool(true)) => Ok(Reply::Hang),
+        ("Hang", _) => Err("Hang can only be true".into()),
+        ("Throw", Value::Object(fields)) if fields.iter().all(is_error_field) => {
+            let text = |name| value.get(name).and_then(Value::as_text).cloned();
+            Ok(Reply::Throw { error: text("Error"), cause: text("Cause") })
+        }
+        ("Throw", _) => {
+            Err(r#"Throw is an object of two strings, such as {"Error": "Busy", "Cause": "Try later"}"#.into())
+        }
+        _ => {
+            let source = value.as_str().and_then(|text| text.trim().strip_prefix("{%")?.strip_suffix("%}"));
+            let source = source.ok_or(r#"Compute is JSONata in a string, such as "{% $input.a + $input.b %}""#)?;
+            Jsonata::parse(source).map(|function| Reply::Compute(function.into())).map_err(|refusal| {
+                match refusal.bare_name {
+                    Some(name) => format!("A mock reads its call through $input, as in $input.{name}"),
+                    None => refusal.message,
+                }
+            })
+        }
+    }
+}
+
+fn is_error_field((name, value): &(Text, Value)) -> bool {
+    matches!((name.as_str(), value), ("Error" | "Cause", Value::String(_) | Value::Null))
+}

@@ -1,0 +1,264 @@
+//! Checks a workspace and runs it, replaying what a person did along the way.
+
+use std::rc::Rc;
+
+use asl_engine::{Failure, Halt, Interpreter, Machine, MachineId, Settings, Signal, Status, Trace, VisitId, limits};
+use asl_query::timestamp;
+use asl_syntax::{MachineType, Options, Outline, Span, StateType};
+use asl_value::{Text, Value};
+
+use crate::{
+    Action, Part, Problem, WorkflowType, Workspace,
+    mocks::Mocks,
+    outside::{Outside, mock_name},
+    problem::parse_json,
+};
+
+/// The name that the workspace's own definition has in ARNs.
+pub const MAIN_MACHINE: &str = "Playground";
+
+pub struct Run {
+    /// One for each machine, by [`MachineId`], whether or not it is valid.
+    pub outlines: Vec<Outline>,
+    pub problems: Vec<Problem>,
+    /// Absent if a problem is an error.
+    replay: Option<Replay>,
+}
+
+struct Replay {
+    interpreter: Interpreter,
+    outside: Outside,
+    halt: Halt,
+    actions: Vec<Action>,
+    replayed: usize,
+    /// The mocks that follow each redrive, last first.
+    later_mocks: Vec<Mocks>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RunStatus {
+    Succeeded,
+    Failed,
+    TimedOut,
+    /// For a person's answer.
+    Waiting,
+    Invalid,
+    /// At a limit of the playground's own.
+    Stopped,
+    /// [`Run::advance`] has more to do.
+    Running,
+}
+
+/// A Task that waits for a person. An [`Action`] names it by `state` and `call`.
+pub struct Question {
+    pub visit: VisitId,
+    pub state: Text,
+    pub call: usize,
+}
+
+pub fn run(workspace: &Workspace) -> Run {
+    let mut run = Run::start(workspace);
+    while run.advance(workspace, usize::MAX) {}
+    run
+}
+
+impl Run {
+    /// Checks everything, and runs nothing yet.
+    pub fn start(workspace: &Workspace) -> Run {
+        Run::start_with(workspace, &workspace.actions)
+    }
+
+    fn start_with(workspace: &Workspace, actions: &[Action]) -> Run {
+        let mut run = Run { outlines: Vec::new(), problems: Vec::new(), replay: None };
+        let names: Vec<Text> =
+            [MAIN_MACHINE].into_iter().chain(workspace.machines.keys().map(String::as_str)).map(Text::from).collect();
+        let machines = run.check_machines(workspace, &names);
+        let input = run.keep(input(&workspace.input));
+        let start_time = run.keep(start_time(workspace));
+        let tasks = run.task_names(&names);
+        let mut later_mocks = vec![Mocks::parse(&workspace.mocks, &tasks, &mut run.problems)];
+        later_mocks.extend(actions.iter().rev().filter_map(|action| match action {
+            Action::Redrive { mocks } => Some(Mocks::parse(mocks, &tasks, &mut Vec::new())),
+            _ => None,
+        }));
+        if let (Some(machines), Some(input), Some(start_time), false) =
+            (machines, input, start_time, run.problems.iter().any(Problem::is_error))
+        {
+            run.replay = Some(Replay {
+                interpreter: Interpreter::new(machines, input, Settings { start_time, seed: workspace.seed }),
+                outside: Outside::new(workspace, names, later_mocks.pop().unwrap_or_default()),
+                halt: Halt::OutOfTurns,
+                actions: actions.to_vec(),
+                replayed: 0,
+                later_mocks,
+            });
+        }
+        run
+    }
+
+    fn check_machines(&mut self, workspace: &Workspace, names: &[Text]) -> Option<Rc<[Machine]>> {
+        let others =
+            workspace.machines.iter().map(|(name, text)| (Part::Machine(name.clone()), text, WorkflowType::Standard));
+        let texts = [(Part::Definition, &workspace.definition, workspace.machine_type)].into_iter().chain(others);
+        let machines = texts.zip(names).map(|((part, text, workflow_type), name)| {
+            let machine_type =
+                if workflow_type == WorkflowType::Express { MachineType::Express } else { MachineType::Standard };
+            let checked =
+                asl_syntax::check(text, &Options { machine_type, substitutions: workspace.substitutions.clone() });
+            self.outlines.push(checked.outline);
+            self.problems
+                .extend(checked.diagnostics.into_iter().map(|diagnostic| Problem::of(part.clone(), diagnostic)));
+            Some(Machine { name: name.clone(), machine_type, definition: checked.definition? })
+        });
+        // Every machine is checked, even after one that is invalid.
+        machines.collect::<Vec<_>>().into_iter().collect()
+    }
+
+    fn task_names(&self, machines: &[Text]) -> Vec<Text> {
+        let tasks = self.outlines.iter().zip(0..).flat_map(|(outline, machine)| {
+            let tasks = outline.states.iter().filter(|state| state.state_type == Some(StateType::Task));
+            tasks.map(move |state| mock_name(machines, MachineId(machine), &state.name))
+        });
+        tasks.collect()
+    }
+
+    fn keep<T>(&mut self, checked: Result<T, Box<Problem>>) -> Option<T> {
+        checked.map_err(|problem| self.problems.push(*problem)).ok()
+    }
+
+    /// Runs up to `turns` turns of the workspace that it was started with, and says whether there is more to do.
+    pub fn advance(&mut self, workspace: &Workspace, turns: usize) -> bool {
+        let Some(replay) = &mut self.replay else { return false };
+        replay.halt = replay.interpreter.run(&mut replay.outside, turns);
+        if replay.halt == Halt::OutOfTurns || replay.act().is_some() {
+            replay.halt = Halt::OutOfTurns;
+            return true;
+        }
+        if replay.later_mocks.is_empty() {
+            return false;
+        }
+        // The run no longer reaches a recorded redrive, so the mocks kept for it must give way to today's.
+        *self = Run::start_with(workspace, &workspace.actions[..replay.replayed]);
+        true
+    }
+
+    pub fn trace(&self) -> Option<&Trace> {
+        self.replay.as_ref().map(|replay| replay.interpreter.trace())
+    }
+
+    pub fn status(&self) -> RunStatus {
+        let Some(replay) = &self.replay else { return RunStatus::Invalid };
+        let trace = replay.interpreter.trace();
+        match (&trace.main().status, replay.halt) {
+            _ if trace.stopped.is_some() => RunStatus::Stopped,
+            (_, Halt::OutOfTurns) => RunStatus::Running,
+            (Status::Succeeded(_), _) => RunStatus::Succeeded,
+            (Status::Failed(_), _) => RunStatus::Failed,
+            (Status::TimedOut, _) => RunStatus::TimedOut,
+            _ => RunStatus::Waiting,
+        }
+    }
+
+    pub fn output(&self) -> Option<&Value> {
+        self.trace()?.main().status.output()
+    }
+
+    /// What failed the run, or stopped it.
+    pub fn failure(&self) -> Option<&Rc<Failure>> {
+        let trace = self.trace()?;
+        trace.stopped.as_ref().or(trace.main().status.failure())
+    }
+
+    pub fn questions(&self) -> Vec<Question> {
+        self.replay.iter().flat_map(Replay::questions).collect()
+    }
+
+    /// How many of the workspace's actions still fit the run.
+    pub fn replayed(&self) -> usize {
+        self.replay.as_ref().map_or(0, |replay| replay.replayed)
+    }
+
+    pub fn can_redrive(&self) -> bool {
+        self.replay.as_ref().is_some_and(Replay::can_redrive)
+    }
+}
+
+impl Replay {
+    fn questions(&self) -> impl Iterator<Item = Question> {
+        self.interpreter.questions().filter_map(|visit| {
+            let (state, call) = self.outside.asked.get(&visit)?.clone();
+            Some(Question { visit, state, call })
+        })
+    }
+
+    fn can_redrive(&self) -> bool {
+        self.interpreter.trace().stopped.is_none() && self.interpreter.redrive_obstacle().is_none()
+    }
+
+    /// Replays the next action, if it still fits.
+    fn act(&mut self) -> Option<()> {
+        let text = |text: &String| (!text.is_empty()).then(|| Text::from(text.as_str()));
+        let visit = |state: &String, call: &usize| {
+            self.questions()
+                .find(|question| question.state == **state && question.call == *call)
+                .map(|question| question.visit)
+        };
+        match self.actions.get(self.replayed)? {
+            Action::Succeed { state, call, output } => {
+                self.interpreter.signal(visit(state, call)?, Signal::Success(output.parse().ok()?))
+            }
+            Action::Fail { state, call, error, cause } => {
+                self.interpreter
+                    .signal(visit(state, call)?, Signal::Failure { error: text(error), cause: text(cause) });
+            }
+            Action::Heartbeat { state, call } => self.interpreter.signal(visit(state, call)?, Signal::Heartbeat),
+            Action::Wait { seconds } if self.halt == Halt::Waiting => {
+                self.interpreter.let_time_pass((seconds * 1000.0) as i64)
+            }
+            Action::Redrive { .. } if self.can_redrive() => {
+                self.outside.mocks = self.later_mocks.pop()?;
+                self.interpreter.redrive();
+            }
+            _ => return None,
+        }
+        self.replayed += 1;
+        Some(())
+    }
+}
+
+impl RunStatus {
+    pub fn name(self) -> &'static str {
+        match self {
+            RunStatus::Succeeded => "SUCCEEDED",
+            RunStatus::Failed => "FAILED",
+            RunStatus::TimedOut => "TIMED_OUT",
+            RunStatus::Waiting => "WAITING",
+            RunStatus::Invalid => "INVALID",
+            RunStatus::Stopped => "STOPPED",
+            RunStatus::Running => "RUNNING",
+        }
+    }
+}
+
+fn input(text: &str) -> Result<Value, Box<Problem>> {
+    const CODE: &str = "INVALID_EXECUTION_INPUT";
+    let input = parse_json(Part::Input, CODE, text)?;
+    if input.size() > limits::PAYLOAD_BYTES {
+        let message = format!(
+            "The input is {} bytes, and AWS starts no execution with more than {}",
+            input.size(),
+            limits::PAYLOAD_BYTES
+        );
+        let hint = Some("Put large data in an object, and read it with a Distributed Map's ItemReader.".into());
+        return Err(Problem { hint, ..Problem::error(Part::Input, CODE, Span::default(), message) }.into());
+    }
+    Ok(input)
+}
+
+fn start_time(workspace: &Workspace) -> Result<i64, Box<Problem>> {
+    let text = workspace.start_time.as_deref().unwrap_or(Workspace::DEFAULT_START_TIME);
+    timestamp::parse(text.trim()).ok_or_else(|| {
+        let message = format!("The start time \"{text}\" is not a timestamp such as {}", Workspace::DEFAULT_START_TIME);
+        Problem::error(Part::Settings, "INVALID_START_TIME", Span::default(), message).into()
+    })
+}

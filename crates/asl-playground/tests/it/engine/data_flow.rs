@@ -1,0 +1,111 @@
+//! The five JSONPath fields, and the context object.
+
+use super::*;
+
+fn pass(fields: &str) -> Workspace {
+    machine(&format!(r#""A": {{"Type": "Pass", {fields}, "End": true}}"#))
+}
+
+#[test]
+fn the_five_fields_apply_in_order_and_the_result_merges_into_the_raw_input() {
+    machine(
+        r#""A": {"Type": "Task", "Resource": "fn", "InputPath": "$.order", "Parameters": {"n.$": "$.count"},
+            "ResultSelector": {"twice.$": "States.MathAdd($.n, $.n)"}, "ResultPath": "$.order.sum", "OutputPath": "$.order", "End": true}"#,
+    )
+    .input(r#"{"order": {"count": 4}, "other": 1}"#)
+    .gives(r#"{"count":4,"sum":{"twice":8}}"#);
+}
+
+#[test]
+fn null_empties_input_and_output_but_keeps_the_input_for_result_path() {
+    pass(r#""InputPath": null"#).input(r#"{"a": 1}"#).gives("{}");
+    pass(r#""OutputPath": null"#).input(r#"{"a": 1}"#).gives("{}");
+    pass(r#""Result": 5, "ResultPath": null"#).input(r#"{"a": 1}"#).gives(r#"{"a":1}"#);
+}
+
+#[test]
+fn data_passes_through_untouched() {
+    let input = r#"{"2":9007199254740993,"1":1.50,"__proto__":1E3}"#;
+    pass(r#""Parameters": {"all.$": "$"}, "OutputPath": "$.all""#).input(input).gives(input);
+}
+
+#[test]
+fn a_pass_result_is_not_a_template() {
+    pass(r#""Result": {"a.$": "$.b"}"#).gives(r#"{"a.$":"$.b"}"#);
+}
+
+#[test]
+fn a_missing_path_is_worded_by_the_field_that_holds_it() {
+    pass(r#""InputPath": "$.x""#).gives("States.Runtime: Invalid path '$.x' : No results for path: $['x']");
+    pass(r#""Parameters": {"a": [{"v.$": "$.x"}]}"#)
+        .gives("States.Runtime: The JSONPath '$.x' specified for the field 'v.$' could not be found in the input '{}'");
+    pass(r#""Parameters": {"v.$": "States.Array($.x)"}"#).gives(
+        "States.Runtime: The function 'States.Array($.x)' had the following error: \
+         The JsonPath argument for the field '$.x' could not be found in the input '{}'",
+    );
+}
+
+#[test]
+fn a_cause_quotes_the_event_that_entered_the_state() {
+    let workspace =
+        machine(r#""A": {"Type": "Pass", "Next": "B"}, "B": {"Type": "Pass", "OutputPath": "$.x", "End": true}"#);
+    let cause = details(&workspace, "ExecutionFailed").get("cause").unwrap().to_json();
+    assert!(
+        cause.starts_with(r#""An error occurred while executing the state 'B' (entered at the event id #4). Invalid"#),
+        "{cause}"
+    );
+}
+
+#[test]
+fn a_failing_intrinsic_is_a_runtime_error() {
+    pass(r#""Parameters": {"v.$": "States.ArrayLength(1)"}"#).gives(
+        "States.Runtime: There was an error while evaluating the intrinsic function: States.ArrayLength(1). \
+         Invalid arguments in States.ArrayLength",
+    );
+}
+
+#[test]
+fn null_input_passes_through_but_no_path_can_read_it() {
+    pass(r#""Comment": """#).input("null").gives("null");
+    pass(r#""InputPath": "$""#)
+        .input("null")
+        .gives("States.Runtime: Unable to apply Path transformation to null or empty input.");
+}
+
+#[test]
+fn result_path_needs_an_object() {
+    pass(r#""ResultPath": "$.x""#)
+        .input("[1]")
+        .gives(r#"States.ReferencePathConflict: Unable to apply step "x" to input [1]"#);
+}
+
+#[test]
+fn the_context_object_follows_the_virtual_clock() {
+    machine(
+        r#""A": {"Type": "Wait", "Seconds": 61, "Next": "B"},
+           "B": {"Type": "Pass", "Parameters": {"state.$": "$$.State", "began.$": "$$.Execution.StartTime"}, "End": true}"#,
+    )
+    .gives(r#"{"state":{"Name":"B","EnteredTime":"2027-01-01T09:01:01Z"},"began":"2027-01-01T09:00:00Z"} after 61s"#);
+}
+
+#[test]
+fn the_seed_decides_every_random_value() {
+    let workspace = pass(r#""Parameters": {"id.$": "States.UUID()"}"#);
+    assert_eq!(outcome(&workspace), outcome(&workspace));
+    assert_ne!(outcome(&workspace), outcome(&Workspace { seed: 1, ..workspace.clone() }));
+}
+
+#[test]
+fn a_fail_state_can_compute_its_error_and_cause() {
+    machine(r#""A": {"Type": "Fail", "ErrorPath": "$.code", "CausePath": "States.Format('no {}', $.what)"}"#)
+        .input(r#"{"code": "Stock", "what": "pears"}"#)
+        .gives("Stock: no pears");
+}
+
+#[test]
+fn broken_input_is_named_and_a_saved_file_reads_as_a_clean_one() {
+    pass(r#""Comment": """#)
+        .input("{'a': 1}")
+        .gives("INVALID: The input is not valid JSON: JSON needs double quotes, not single ones");
+    pass(r#""Comment": """#).input("\u{feff}{\r\n\t\"é\": 1\r\n}\r\n").gives(r#"{"é":1}"#);
+}

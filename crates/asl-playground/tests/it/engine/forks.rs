@@ -1,0 +1,113 @@
+//! Parallel and inline Map.
+
+use expect_test::expect;
+
+use super::*;
+
+pub fn parallel(branches: &[&str], fields: &str) -> String {
+    let branch =
+        |states: &&str| format!(r#"{{"StartAt": "{}", "States": {{{states}}}}}"#, states.split('"').nth(1).unwrap());
+    format!(
+        r#""P": {{"Type": "Parallel", "Branches": [{}], {fields}}}"#,
+        branches.iter().map(branch).collect::<Vec<_>>().join(",")
+    )
+}
+
+pub fn map(state: &str, fields: &str) -> String {
+    format!(
+        r#""M": {{"Type": "Map", "ItemProcessor": {{"StartAt": "I", "States": {{"I": {{{state}, "End": true}}}}}}, {fields} "End": true}}"#
+    )
+}
+
+const NAP: &str = r#""Type": "Wait", "SecondsPath": "$""#;
+
+#[test]
+fn branches_overlap_and_their_outputs_keep_their_order() {
+    let slow = r#""A": {"Type": "Wait", "Seconds": 9, "OutputPath": "$.a", "End": true}"#;
+    let quick = r#""B": {"Type": "Wait", "Seconds": 2, "OutputPath": "$.b", "End": true}"#;
+    let workspace = machine(&parallel(&[slow, quick], r#""End": true"#)).input(r#"{"a": 1, "b": 2}"#);
+    workspace.gives("[1,2] after 9s");
+    workspace.check_history(expect![[]]);
+}
+
+#[test]
+fn a_failing_branch_cancels_the_others_and_lends_its_error() {
+    let branches = [
+        r#""A": {"Type": "Wait", "Seconds": 9, "End": true}"#,
+        r#""B": {"Type": "Task", "Resource": "fn", "End": true}"#,
+    ];
+    let states = parallel(&branches, r#""Catch": [{"ErrorEquals": ["Busy"], "Next": "C"}], "End": true"#)
+        + r#", "C": {"Type": "Succeed"}"#;
+    machine(&states).mocks(r#"{"B": {"0": {"Throw": {"Error": "Busy"}, "Seconds": 2}}}"#).check_history(expect![[]]);
+}
+
+#[test]
+fn a_failing_iteration_aborts_those_still_running() {
+    machine(&map(r#""Type": "Task", "Resource": "fn""#, ""))
+        .input("[1, 2]")
+        .mocks(r#"{"I": {"0": {"Throw": {"Error": "Busy"}}, "1": {"Hang": true}}}"#)
+        .check_history(expect![[]]);
+}
+
+#[test]
+fn a_runtime_error_passes_every_enclosing_catcher() {
+    let states = parallel(
+        &[r#""A": {"Type": "Pass", "InputPath": "$.x", "End": true}"#],
+        r#""Catch": [{"ErrorEquals": ["States.ALL"], "Next": "C"}], "End": true"#,
+    );
+    machine(&(states + r#", "C": {"Type": "Succeed"}"#))
+        .gives("States.Runtime: Invalid path '$.x' : No results for path: $['x']");
+}
+
+#[test]
+fn a_retry_runs_every_branch_again() {
+    let states = parallel(
+        &[r#""A": {"Type": "Fail", "Error": "E"}"#],
+        r#""Retry": [{"ErrorEquals": ["E"], "MaxAttempts": 1}], "End": true"#,
+    );
+    machine(&states).check_history(expect![[]]);
+}
+
+#[test]
+fn a_free_place_is_filled_at_once() {
+    machine(&map(NAP, r#""MaxConcurrency": 2,"#)).input("[8, 3, 3, 3]").gives("[8,3,3,3] after 9s");
+}
+
+#[test]
+fn at_most_forty_iterations_run_at_once() {
+    let seconds = |count| {
+        outcome(
+            &machine(&map(NAP, r#""ResultPath": null, "OutputPath": null,"#)).input(&format!("{:?}", vec![5; count])),
+        )
+    };
+    assert_eq!([seconds(40), seconds(41)], ["{} after 5s", "{} after 10s"]);
+}
+
+#[test]
+fn only_the_item_selector_sees_the_item_and_the_maps_input() {
+    machine(&map(
+        r#""Type": "Pass""#,
+        r#""ItemsPath": "$.ids", "ItemSelector": {"item.$": "$$.Map.Item", "shop.$": "$.shop"},"#,
+    ))
+    .input(r#"{"shop": "s", "ids": [7]}"#)
+    .gives(r#"[{"item":{"Index":0,"Value":7,"Source":"STATE_DATA"},"shop":"s"}]"#);
+    let inside = outcome(&machine(&map(r#""Type": "Pass", "InputPath": "$$.Map.Item""#, "")).input("[1]"));
+    assert_eq!(inside, "States.Runtime: Invalid path '$$.Map.Item' : Missing property in path $['Map']");
+}
+
+#[test]
+fn items_must_be_there_and_be_an_array() {
+    let workspace = machine(&map(r#""Type": "Pass""#, r#""ItemsPath": "$.r","#));
+    workspace.gives(r#"States.ReferencePathConflict: Unable to apply step "r" to input {}"#);
+    workspace.clone().input(r#"{"r": {}}"#).gives(r#"States.Runtime: Reference path "$.r" must point to array."#);
+    workspace.input(r#"{"r": []}"#).gives("[]");
+}
+
+#[test]
+fn a_path_field_takes_a_number_in_a_string() {
+    let workspace = machine(&map(NAP, r#""ItemsPath": "$.naps", "MaxConcurrencyPath": "$.at","#));
+    workspace.clone().input(r#"{"naps": [1, 1], "at": "1"}"#).gives("[1,1] after 2s");
+    workspace.input(r#"{"naps": [], "at": "x"}"#).gives(
+        r#"States.Runtime: The MaxConcurrencyPath field refers to value "x" which is not a valid integer: $.at"#,
+    );
+}

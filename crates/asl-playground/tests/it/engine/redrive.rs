@@ -1,0 +1,49 @@
+//! Redrive.
+
+use asl_playground::Action;
+use expect_test::expect;
+
+use super::{distributed_map::distributed, forks::map, *};
+
+const TASK: &str = r#""Type": "Task", "Resource": "fn""#;
+const SECOND_FAILS: &str = r#"{"I": {"1": {"Throw": {"Error": "Bad"}}, "*": {"Return": "before"}}}"#;
+
+fn redriven(workspace: Workspace, before: &str, after: &str) -> Workspace {
+    Workspace { actions: vec![Action::Redrive { mocks: before.into() }], ..workspace.mocks(after) }
+}
+
+#[test]
+fn it_resumes_at_the_failed_state_with_its_variables() {
+    let workspace = machine(&format!(
+        r#""A": {{"Type": "Pass", "Assign": {{"v": 1}}, "Next": "I"}},
+           "I": {{{TASK}, "ResultSelector": {{"v.$": "$v", "count.$": "$$.Execution.RedriveCount"}}, "End": true}}"#
+    ));
+    let workspace = redriven(workspace, r#"{"I": {"*": {"Throw": {"Error": "Bad"}}}}"#, "");
+    workspace.gives(r#"{"v":1,"count":1}"#);
+    workspace.check_history(expect![[]]);
+}
+
+#[test]
+fn retry_counts_start_again() {
+    let failing = r#"{"I": {"*": {"Throw": {"Error": "Bad"}}}}"#;
+    redriven(
+        machine(&format!(r#""I": {{{TASK}, "Retry": [{{"ErrorEquals": ["Bad"]}}], "End": true}}"#)),
+        failing,
+        failing,
+    )
+    .gives("Bad: - after 14s");
+}
+
+#[test]
+fn only_unfinished_iterations_run_again() {
+    for states in [map(TASK, r#""MaxConcurrency": 1,"#), distributed("STANDARD", TASK, r#""MaxConcurrency": 1,"#)] {
+        redriven(machine(&states).input("[1, 2, 3]"), SECOND_FAILS, r#"{"I": {"*": {"Return": "after"}}}"#)
+            .gives(r#"["before","after","after"]"#);
+    }
+}
+
+#[test]
+fn a_redrive_that_the_run_no_longer_needs_gives_way_to_todays_mocks() {
+    redriven(machine(&map(TASK, "")).input("[1]"), SECOND_FAILS, r#"{"I": {"*": {"Return": "today"}}}"#)
+        .gives(r#"["today"]"#);
+}

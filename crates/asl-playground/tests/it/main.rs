@@ -1,0 +1,4 @@
+//! The playground's behaviour, from text to text.
+#![cfg(test)]
+
+mod engine;

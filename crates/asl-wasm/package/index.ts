@@ -1,0 +1,162 @@
+import init, { Execution, validate as check } from "./asl_wasm.js";
+
+/** JSON as text, which keeps large integers and key order, or as the value itself. */
+export type Json = string | object;
+
+export interface Workspace {
+  /** JSON or YAML. */
+  definition: Json;
+  input?: Json;
+  type?: "STANDARD" | "EXPRESS";
+  /** State name, to attempt numbers (`"0"`, `"1-2"`, `"*"`), to an answer. */
+  mocks?: string | Record<string, Record<string, Mock>>;
+  /** What an ItemReader reads, by `bucket/key`. */
+  objects?: Record<string, string>;
+  /** The definitions that `states:startExecution` starts, by name. */
+  machines?: Record<string, string>;
+  /** Values for `${Placeholders}`. */
+  substitutions?: Record<string, string>;
+  /** How many workers poll each activity, by its name. */
+  workers?: Record<string, number>;
+  /** Answers to waiting Tasks, and redrives, in order. */
+  actions?: Action[];
+  startTime?: string;
+  seed?: number;
+}
+
+export interface Mock {
+  Return?: unknown;
+  Compute?: string;
+  Throw?: { Error?: string; Cause?: string };
+  Hang?: true;
+  Submitted?: unknown;
+  Seconds?: number;
+  HeartbeatEvery?: number;
+}
+
+export type Action =
+  | { succeed: { state: string; call: number; output: string } }
+  | { fail: { state: string; call: number; error: string; cause: string } }
+  | { heartbeat: { state: string; call: number } }
+  | { wait: { seconds: number } }
+  | { redrive: { mocks: string } };
+
+export interface Diagnostic {
+  severity: "ERROR" | "WARNING" | "INFO";
+  code: string;
+  message: string;
+  location: string;
+  /** The workspace's field that `line` and `column` are in. */
+  part: string;
+  line: number;
+  column: number;
+  hint?: string;
+}
+
+/** As GetExecutionHistory returns it. */
+export interface HistoryEvent {
+  timestamp: string;
+  type: string;
+  id: number;
+  previousEventId: number;
+  [details: `${string}EventDetails`]: Record<string, unknown> | undefined;
+}
+
+/** One visit to a state, with each stage that it reached as JSON text. */
+export interface Step {
+  name: string;
+  input: string;
+  afterInputPath?: string;
+  afterParameters?: string;
+  afterArguments?: string;
+  result?: string;
+  afterResultSelector?: string;
+  afterResultPath?: string;
+  output?: string;
+  variables: string;
+}
+
+export type Status = "SUCCEEDED" | "FAILED" | "TIMED_OUT" | "WAITING" | "INVALID" | "STOPPED";
+
+/** Past this much text, a list makes each element when it is read. */
+const EAGER_BYTES = 16 << 20;
+
+let loading: Promise<unknown> | undefined;
+
+async function load(): Promise<unknown> {
+  const url = new URL("asl_wasm_bg.wasm", import.meta.url);
+  // Node cannot fetch a file. The name is a variable so that bundlers for the browser leave it alone.
+  const files = "node:fs/promises";
+  const source = url.protocol === "file:" ? (await import(/* @vite-ignore */ /* webpackIgnore: true */ files)).readFile(url) : url;
+  return init({ module_or_path: source });
+}
+
+function withTexts(workspace: Workspace): object {
+  const text = (json: unknown, absent: string): string => (typeof json === "string" ? json : (JSON.stringify(json) ?? absent));
+  const given = Object.fromEntries(Object.entries(workspace ?? {}).filter(([, value]) => value != null));
+  return { ...given, definition: text(given.definition, ""), input: text(given.input, "{}"), mocks: text(given.mocks, "") };
+}
+
+function list<T>(length: number, bytes: number, slice: (start: number, end: number) => string): T[] {
+  if (bytes <= EAGER_BYTES) return JSON.parse(slice(0, length));
+  const items = new Array<T>(length);
+  for (let index = 0; index < length; index++) {
+    Object.defineProperty(items, index, { enumerable: true, get: (): T => JSON.parse(slice(index, index + 1))[0] });
+  }
+  return items;
+}
+
+class Result {
+  readonly status: Status;
+  /** JSON text. */
+  readonly output?: string;
+  /** AWS's, to the letter. */
+  readonly error?: string;
+  readonly cause?: string;
+  /** The playground's own explanation. */
+  readonly hint?: string;
+  readonly diagnostics: Diagnostic[];
+  #execution: Execution;
+  #events?: HistoryEvent[];
+  #steps?: Step[];
+
+  constructor(workspace: Workspace) {
+    const execution = (this.#execution = new Execution(withTexts(workspace)));
+    this.status = execution.status() as Status;
+    this.output = execution.output();
+    this.error = execution.error();
+    this.cause = execution.cause();
+    this.hint = execution.hint();
+    this.diagnostics = JSON.parse(execution.diagnostics());
+  }
+
+  get events(): HistoryEvent[] {
+    const execution = this.#execution;
+    return (this.#events ??= list(execution.eventCount(), execution.payloadBytes(), execution.events.bind(execution)));
+  }
+
+  get steps(): Step[] {
+    const execution = this.#execution;
+    return (this.#steps ??= list(execution.stepCount(), execution.payloadBytes(), execution.steps.bind(execution)));
+  }
+
+  /** Releases the trace now, not at some later garbage collection. Read `events` and `steps` first. */
+  free(): void {
+    this.#execution.free();
+    this.free = (): void => undefined;
+  }
+}
+
+export type { Result };
+
+/** Runs the workspace to its end on a virtual clock. Bad input gives the status `INVALID`, never an exception. */
+export async function run(workspace: Workspace): Promise<Result> {
+  await (loading ??= load());
+  return new Result(workspace);
+}
+
+/** Every problem in the workspace, at once. */
+export async function validate(workspace: Workspace): Promise<Diagnostic[]> {
+  await (loading ??= load());
+  return JSON.parse(check(withTexts(workspace)));
+}

@@ -1,0 +1,108 @@
+//! The engine's face to JavaScript. Users' JSON crosses as text, which keeps its key order and its large integers.
+
+use asl_engine::{ExecutionId, VisitId};
+use asl_playground::{Run, RunStatus, Workspace, report};
+use asl_value::{Value, object};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+pub struct Execution {
+    run: Run,
+    diagnostics: Value,
+}
+
+#[wasm_bindgen]
+pub fn validate(workspace: JsValue) -> String {
+    let diagnostics = read(workspace).map(|workspace| report::diagnostics(&Run::start(&workspace), &workspace));
+    diagnostics.unwrap_or_else(|refusal| refusal).to_json()
+}
+
+#[wasm_bindgen]
+impl Execution {
+    #[wasm_bindgen(constructor)]
+    pub fn new(workspace: JsValue) -> Execution {
+        match read(workspace) {
+            Ok(workspace) => {
+                let run = asl_playground::run(&workspace);
+                Execution { diagnostics: report::diagnostics(&run, &workspace), run }
+            }
+            Err(diagnostics) => Execution { run: asl_playground::run(&Workspace::default()), diagnostics },
+        }
+    }
+
+    pub fn status(&self) -> String {
+        self.run.status().name().into()
+    }
+
+    pub fn output(&self) -> Option<String> {
+        self.run.output().filter(|_| self.run.status() == RunStatus::Succeeded).map(Value::to_json)
+    }
+
+    pub fn error(&self) -> Option<String> {
+        Some(self.run.failure()?.error.as_deref()?.into())
+    }
+
+    pub fn cause(&self) -> Option<String> {
+        Some(self.run.failure()?.cause.as_deref()?.into())
+    }
+
+    pub fn hint(&self) -> Option<String> {
+        report::hint(&self.run)
+    }
+
+    pub fn diagnostics(&self) -> String {
+        self.diagnostics.to_json()
+    }
+
+    /// Roughly how much text all the steps, or all the events, would come to.
+    #[wasm_bindgen(js_name = payloadBytes)]
+    pub fn payload_bytes(&self) -> f64 {
+        let visits = self.run.trace().into_iter().flat_map(|trace| &trace.visits);
+        let size = |visit: &asl_engine::Visit| {
+            let documents =
+                [Some(&visit.input), visit.output.as_ref(), visit.arguments.as_ref(), visit.result.as_ref()];
+            let variables = Value::from(visit.variables.clone()).size();
+            (documents.into_iter().flatten().map(Value::size).sum::<usize>() + variables) as f64
+                * visit.attempts.len().max(1) as f64
+        };
+        visits.map(size).sum()
+    }
+
+    #[wasm_bindgen(js_name = eventCount)]
+    pub fn event_count(&self) -> usize {
+        self.run.trace().map_or(0, |trace| trace.main().events.len())
+    }
+
+    #[wasm_bindgen(js_name = stepCount)]
+    pub fn step_count(&self) -> usize {
+        self.run.trace().map_or(0, |trace| trace.visits.len())
+    }
+
+    /// A JSON array of the events from `start` up to `end`.
+    pub fn events(&self, start: usize, end: usize) -> String {
+        let events = self
+            .run
+            .trace()
+            .into_iter()
+            .flat_map(|trace| (start..end).map(|at| trace.history_event(ExecutionId::MAIN, at)));
+        events.collect::<Value>().to_json()
+    }
+
+    pub fn steps(&self, start: u32, end: u32) -> String {
+        let steps =
+            self.run.trace().into_iter().flat_map(|trace| (start..end).map(|at| report::step(trace, VisitId(at))));
+        steps.collect::<Value>().to_json()
+    }
+}
+
+/// A request that is not a workspace gets a diagnostic like any other bad input.
+fn read(workspace: JsValue) -> Result<Workspace, Value> {
+    serde_wasm_bindgen::from_value(workspace).map_err(|error| {
+        let message = format!("This is not a workspace: {}", error.to_string().trim_start_matches("Error: "));
+        let diagnostic = object! {
+            "severity" => "ERROR", "code" => "INVALID_WORKSPACE", "message" => message,
+            "location" => "", "part" => "settings", "line" => 1, "column" => 1,
+        };
+        vec![diagnostic].into()
+    })
+}
