@@ -10,4 +10,4 @@ mod workspace;
 pub use outside::activity_name;
 pub use problem::{Part, Problem};
 pub use run::{MAIN_MACHINE, Question, Run, RunStatus, run};
-pub use workspace::{Action, WorkflowType, Workspace};
+pub use workspace::{Action, RecordedStep, Recording, TestCase, WorkflowType, Workspace};

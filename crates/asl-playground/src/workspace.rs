@@ -28,6 +28,12 @@ pub struct Workspace {
     /// How many workers poll each activity, by its name. Any other always has one free.
     #[serde(default, skip_serializing_if = "is_default")]
     pub workers: BTreeMap<String, usize>,
+    /// Named sets of mocks to pick from, as a MockConfigFile has.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub test_cases: Vec<TestCase>,
+    /// What a real execution did, to compare the run with.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub recording: Option<Recording>,
     /// What a person did during the run, in order.
     #[serde(default, skip_serializing_if = "is_default")]
     pub actions: Vec<Action>,
@@ -46,6 +52,29 @@ pub enum WorkflowType {
     #[default]
     Standard,
     Express,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TestCase {
+    pub name: String,
+    pub mocks: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Recording {
+    pub steps: Vec<RecordedStep>,
+    pub status: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub error: Option<String>,
+}
+
+/// `input` and `output` are JSON text. A state that never exited has no output.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RecordedStep {
+    pub name: String,
+    pub input: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub output: Option<String>,
 }
 
 /// `state` and `call` name a waiting Task as mocks do: by the state's name and its attempt number.
@@ -112,6 +141,8 @@ impl Default for Workspace {
             machines: BTreeMap::new(),
             substitutions: BTreeMap::new(),
             workers: BTreeMap::new(),
+            test_cases: Vec::new(),
+            recording: None,
             actions: Vec::new(),
             start_time: None,
             seed: 0,

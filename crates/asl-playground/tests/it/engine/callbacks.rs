@@ -53,5 +53,26 @@ fn work_queues_for_a_free_worker_and_its_timeout_waits_too() {
         workers: [("pack".into(), 1)].into(),
         ..workspace.mocks(r#"{"I": {"*": {"Return": 0, "Seconds": 5}}}"#)
     }
-    .check_history(expect![[]]);
+    .check_history(expect![[r#"
+        1<0 0s ExecutionStarted
+        2<0 0s MapStateEntered M
+        3<2 0s MapStateStarted M
+        4<3 0s MapIterationStarted M
+        5<3 0s MapIterationStarted M
+        6<4 0s TaskStateEntered I
+        7<6 0s ActivityScheduled I
+        8<7 0s ActivityStarted I
+        9<5 0s TaskStateEntered I
+        10<9 0s ActivityScheduled I
+        11<8 5s ActivitySucceeded I
+        12<11 5s TaskStateExited I
+        13<12 5s MapIterationSucceeded M
+        14<10 5s ActivityStarted I
+        15<14 10s ActivitySucceeded I
+        16<15 10s TaskStateExited I
+        17<16 10s MapIterationSucceeded M
+        18<17 10s MapStateSucceeded M
+        19<17 10s MapStateExited M
+        20<19 10s ExecutionSucceeded
+    "#]]);
 }

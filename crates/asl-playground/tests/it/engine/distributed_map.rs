@@ -34,7 +34,21 @@ const EXCEEDED: &str = "States.ExceedToleratedFailureThreshold: The specified to
 #[test]
 fn each_child_has_a_history_of_its_own() {
     let run = asl_playground::run(&echo("").input("[1, 2]"));
-    expect![[]].assert_eq(&(history(&run, ExecutionId::MAIN) + &history(&run, ExecutionId(2))));
+    expect![[r#"
+        1<0 0s ExecutionStarted
+        2<0 0s MapStateEntered M
+        3<2 0s MapStateStarted M
+        4<3 0s MapRunStarted M
+        5<4 0s MapRunSucceeded M
+        6<5 0s MapStateSucceeded M
+        7<4 0s MapStateExited M
+        8<7 0s ExecutionSucceeded
+        1<0 0s ExecutionStarted
+        2<0 0s PassStateEntered I
+        3<2 0s PassStateExited I
+        4<3 0s ExecutionSucceeded
+    "#]]
+    .assert_eq(&(history(&run, ExecutionId::MAIN) + &history(&run, ExecutionId(2))));
 }
 
 #[test]

@@ -21,7 +21,21 @@ fn catching(errors: &str, fields: &str) -> Workspace {
 fn each_retry_waits_longer_than_the_last() {
     task(r#""Retry": [{"ErrorEquals": ["Busy"], "IntervalSeconds": 2, "BackoffRate": 3}]"#)
         .mocks(r#"{"A": {"0-1": {"Throw": {"Error": "Busy"}}, "2": {"Return": 42}}}"#)
-        .check_history(expect![[]]);
+        .check_history(expect![[r#"
+            1<0 0s ExecutionStarted
+            2<0 0s TaskStateEntered A
+            3<2 0s LambdaFunctionScheduled A
+            4<3 0s LambdaFunctionStarted A
+            5<4 0s LambdaFunctionFailed A
+            6<5 2s LambdaFunctionScheduled A
+            7<6 2s LambdaFunctionStarted A
+            8<7 2s LambdaFunctionFailed A
+            9<8 8s LambdaFunctionScheduled A
+            10<9 8s LambdaFunctionStarted A
+            11<10 8s LambdaFunctionSucceeded A
+            12<11 8s TaskStateExited A
+            13<12 8s ExecutionSucceeded
+        "#]]);
 }
 
 #[test]

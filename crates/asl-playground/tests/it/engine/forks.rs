@@ -27,7 +27,18 @@ fn branches_overlap_and_their_outputs_keep_their_order() {
     let quick = r#""B": {"Type": "Wait", "Seconds": 2, "OutputPath": "$.b", "End": true}"#;
     let workspace = machine(&parallel(&[slow, quick], r#""End": true"#)).input(r#"{"a": 1, "b": 2}"#);
     workspace.gives("[1,2] after 9s");
-    workspace.check_history(expect![[]]);
+    workspace.check_history(expect![[r#"
+        1<0 0s ExecutionStarted
+        2<0 0s ParallelStateEntered P
+        3<2 0s ParallelStateStarted P
+        4<3 0s WaitStateEntered A
+        5<3 0s WaitStateEntered B
+        6<5 2s WaitStateExited B
+        7<4 9s WaitStateExited A
+        8<7 9s ParallelStateSucceeded P
+        9<7 9s ParallelStateExited P
+        10<9 9s ExecutionSucceeded
+    "#]]);
 }
 
 #[test]
@@ -38,7 +49,23 @@ fn a_failing_branch_cancels_the_others_and_lends_its_error() {
     ];
     let states = parallel(&branches, r#""Catch": [{"ErrorEquals": ["Busy"], "Next": "C"}], "End": true"#)
         + r#", "C": {"Type": "Succeed"}"#;
-    machine(&states).mocks(r#"{"B": {"0": {"Throw": {"Error": "Busy"}, "Seconds": 2}}}"#).check_history(expect![[]]);
+    machine(&states).mocks(r#"{"B": {"0": {"Throw": {"Error": "Busy"}, "Seconds": 2}}}"#).check_history(expect![[r#"
+        1<0 0s ExecutionStarted
+        2<0 0s ParallelStateEntered P
+        3<2 0s ParallelStateStarted P
+        4<3 0s WaitStateEntered A
+        5<3 0s TaskStateEntered B
+        6<5 0s LambdaFunctionScheduled B
+        7<6 0s LambdaFunctionStarted B
+        8<7 2s LambdaFunctionFailed B
+        9<8 2s TaskStateAborted B
+        10<8 2s WaitStateAborted A
+        11<8 2s ParallelStateFailed P
+        12<11 2s ParallelStateExited P
+        13<12 2s SucceedStateEntered C
+        14<13 2s SucceedStateExited C
+        15<14 2s ExecutionSucceeded
+    "#]]);
 }
 
 #[test]
@@ -46,7 +73,26 @@ fn a_failing_iteration_aborts_those_still_running() {
     machine(&map(r#""Type": "Task", "Resource": "fn""#, ""))
         .input("[1, 2]")
         .mocks(r#"{"I": {"0": {"Throw": {"Error": "Busy"}}, "1": {"Hang": true}}}"#)
-        .check_history(expect![[]]);
+        .check_history(expect![[r#"
+            1<0 0s ExecutionStarted
+            2<0 0s MapStateEntered M
+            3<2 0s MapStateStarted M
+            4<3 0s MapIterationStarted M
+            5<3 0s MapIterationStarted M
+            6<4 0s TaskStateEntered I
+            7<6 0s LambdaFunctionScheduled I
+            8<7 0s LambdaFunctionStarted I
+            9<5 0s TaskStateEntered I
+            10<9 0s LambdaFunctionScheduled I
+            11<10 0s LambdaFunctionStarted I
+            12<8 0s LambdaFunctionFailed I
+            13<12 0s MapIterationFailed M
+            14<12 0s TaskStateAborted I
+            15<12 0s MapIterationAborted M
+            16<12 0s TaskStateAborted I
+            17<12 0s MapStateFailed M
+            18<17 0s ExecutionFailed
+        "#]]);
 }
 
 #[test]
@@ -65,7 +111,16 @@ fn a_retry_runs_every_branch_again() {
         &[r#""A": {"Type": "Fail", "Error": "E"}"#],
         r#""Retry": [{"ErrorEquals": ["E"], "MaxAttempts": 1}], "End": true"#,
     );
-    machine(&states).check_history(expect![[]]);
+    machine(&states).check_history(expect![[r#"
+        1<0 0s ExecutionStarted
+        2<0 0s ParallelStateEntered P
+        3<2 0s ParallelStateStarted P
+        4<3 0s FailStateEntered A
+        5<4 1s ParallelStateStarted P
+        6<5 1s FailStateEntered A
+        7<6 1s ParallelStateFailed P
+        8<7 1s ExecutionFailed
+    "#]]);
 }
 
 #[test]

@@ -21,7 +21,12 @@ fn nothing_is_an_error_that_names_its_field() {
         "States.QueryEvaluationError: The JSONata expression '$states.input.x' specified for the field 'Output/a/b[0]' \
          returned nothing (undefined).",
     );
-    workspace.check_history(expect![[]]);
+    workspace.check_history(expect![[r#"
+        1<0 0s ExecutionStarted
+        2<0 0s PassStateEntered A
+        3<0 0s EvaluationFailed A
+        4<3 0s ExecutionFailed
+    "#]]);
 }
 
 #[test]

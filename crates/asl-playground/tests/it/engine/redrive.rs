@@ -20,7 +20,22 @@ fn it_resumes_at_the_failed_state_with_its_variables() {
     ));
     let workspace = redriven(workspace, r#"{"I": {"*": {"Throw": {"Error": "Bad"}}}}"#, "");
     workspace.gives(r#"{"v":1,"count":1}"#);
-    workspace.check_history(expect![[]]);
+    workspace.check_history(expect![[r#"
+        1<0 0s ExecutionStarted
+        2<0 0s PassStateEntered A
+        3<2 0s PassStateExited A
+        4<3 0s TaskStateEntered I
+        5<4 0s LambdaFunctionScheduled I
+        6<5 0s LambdaFunctionStarted I
+        7<6 0s LambdaFunctionFailed I
+        8<7 0s ExecutionFailed
+        9<8 0s ExecutionRedriven
+        10<9 0s LambdaFunctionScheduled I
+        11<10 0s LambdaFunctionStarted I
+        12<11 0s LambdaFunctionSucceeded I
+        13<12 0s TaskStateExited I
+        14<13 0s ExecutionSucceeded
+    "#]]);
 }
 
 #[test]

@@ -12,7 +12,16 @@ pub fn calling(resource: &str, fields: &str) -> Workspace {
 fn a_sync_task_is_submitted_before_it_ends() {
     calling("glue:startJobRun.sync", r#""Parameters": {"JobName": "j"}"#)
         .mocks(r#"{"A": {"0": {"Return": 1, "Seconds": 60}}}"#)
-        .check_history(expect![[]]);
+        .check_history(expect![[r#"
+            1<0 0s ExecutionStarted
+            2<0 0s TaskStateEntered A
+            3<2 0s TaskScheduled A
+            4<3 0s TaskStarted A
+            5<4 0s TaskSubmitted A
+            6<5 60s TaskSucceeded A
+            7<6 60s TaskStateExited A
+            8<7 60s ExecutionSucceeded
+        "#]]);
 }
 
 #[test]
@@ -21,7 +30,7 @@ fn the_scheduled_event_has_the_terms_of_the_call() {
         "aws-sdk:s3:listBuckets",
         r#""Parameters": {}, "TimeoutSecondsPath": "$.t", "HeartbeatSeconds": 2, "Credentials": {"RoleArn.$": "$.role"}"#,
     );
-    expect![[]].assert_eq(&details(&workspace.input(r#"{"t": 9, "role": "r"}"#), "TaskScheduled").to_json());
+    expect![[r#"{"resourceType":"aws-sdk:s3","resource":"listBuckets","region":"us-east-1","parameters":"{}","timeoutInSeconds":9,"heartbeatInSeconds":2,"taskCredentials":{"roleArn":"r"}}"#]].assert_eq(&details(&workspace.input(r#"{"t": 9, "role": "r"}"#), "TaskScheduled").to_json());
 }
 
 #[test]
