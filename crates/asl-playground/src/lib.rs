@@ -3,11 +3,14 @@
 pub mod mocks;
 mod outside;
 mod problem;
+pub mod recording;
 pub mod report;
 mod run;
+mod sample_input;
 mod workspace;
 
 pub use outside::activity_name;
 pub use problem::{Part, Problem};
 pub use run::{MAIN_MACHINE, Question, Run, RunStatus, run};
+pub use sample_input::sample_input;
 pub use workspace::{Action, RecordedStep, Recording, TestCase, WorkflowType, Workspace};

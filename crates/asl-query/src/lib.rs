@@ -17,7 +17,7 @@ pub use hash::Algorithm;
 pub use intrinsic::Intrinsic;
 pub use java::java_text;
 pub use jsonata::{Evaluator, JSONATA_FUNCTIONS, Jsonata, JsonataError, JsonataFunction, Read, Refusal, RefusalKind};
-pub use path::{Conflict, Miss, Path, Root};
+pub use path::{Conflict, Miss, Path, Root, spell_path};
 pub use template::Template;
 
 /// Why an expression's text was refused.

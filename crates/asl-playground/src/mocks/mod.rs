@@ -1,5 +1,7 @@
 //! Mocks: for each state, what each of its calls answers.
 
+mod config_file;
+mod form;
 mod integrations;
 mod parse;
 
@@ -9,7 +11,10 @@ use asl_query::Jsonata;
 use asl_value::{Text, Value};
 
 pub(crate) use integrations::Integrations;
-pub use parse::attempts;
+pub use {
+    config_file::{ConfigFile, is_config_file, read_config_file, write_config_file},
+    form::{Behaviour, MockForm},
+};
 
 #[derive(Debug, Default)]
 pub struct Mocks(HashMap<Text, Vec<(Attempts, Mock)>>);
@@ -49,8 +54,28 @@ impl Mocks {
 
     pub fn get(&self, state: &str, attempt: usize) -> Option<&Mock> {
         let mocks = self.0.get(state)?;
-        let listed =
-            mocks.iter().find(|(attempts, _)| matches!(attempts, Attempts::Range(range) if range.contains(&attempt)));
+        let listed = mocks.iter().find(|(attempts, _)| attempts.range().is_some_and(|range| range.contains(&attempt)));
         listed.or_else(|| mocks.iter().find(|(attempts, _)| *attempts == Attempts::Others)).map(|(_, mock)| mock)
     }
+}
+
+impl Attempts {
+    fn range(&self) -> Option<&RangeInclusive<usize>> {
+        if let Attempts::Range(range) = self { Some(range) } else { None }
+    }
+}
+
+/// `0`, `1-2` or `*`.
+fn attempts(key: &str) -> Option<Attempts> {
+    if key == "*" {
+        return Some(Attempts::Others);
+    }
+    let (first, last) = key.split_once('-').unwrap_or((key, key));
+    let range = first.trim().parse().ok()?..=last.trim().parse().ok()?;
+    (!range.is_empty()).then_some(Attempts::Range(range))
+}
+
+pub(crate) fn attempts_key(range: RangeInclusive<usize>) -> String {
+    let (first, last) = range.into_inner();
+    if first == last { first.to_string() } else { format!("{first}-{last}") }
 }

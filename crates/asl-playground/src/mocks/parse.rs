@@ -6,7 +6,7 @@ use asl_query::Jsonata;
 use asl_syntax::{Edit, Fix, Node, Severity, Span};
 use asl_value::{Text, Value};
 
-use super::{Attempts, Mock, Mocks, Reply};
+use super::{Attempts, Mock, Mocks, Reply, attempts};
 use crate::{Part, Problem, problem::parse_json};
 
 const CODE: &str = "INVALID_MOCK";
@@ -37,16 +37,6 @@ impl Mocks {
     }
 }
 
-/// `0`, `1-2` or `*`.
-pub fn attempts(key: &str) -> Option<Attempts> {
-    if key == "*" {
-        return Some(Attempts::Others);
-    }
-    let (first, last) = key.split_once('-').unwrap_or((key, key));
-    let range = first.trim().parse().ok()?..=last.trim().parse().ok()?;
-    (!range.is_empty()).then_some(Attempts::Range(range))
-}
-
 struct Reader<'a> {
     text: &'a str,
     /// Positions are worked out only if there is something to report.
@@ -73,10 +63,7 @@ impl Reader<'_> {
                 }
             }
         }
-        let mut ranges: Vec<_> = mocks
-            .iter()
-            .filter_map(|(key, _)| if let Attempts::Range(range) = key { Some(range) } else { None })
-            .collect();
+        let mut ranges: Vec<_> = mocks.iter().filter_map(|(key, _)| key.range()).collect();
         ranges.sort_by_key(|range| range.start());
         if let Some(pair) = ranges.windows(2).find(|pair| pair[1].start() <= pair[0].end()) {
             self.report(&[state], format!("Attempt {} of \"{state}\" has more than one answer", pair[1].start()));

@@ -60,7 +60,7 @@ impl Path {
     }
 }
 
-fn is_word(next: char) -> bool {
+pub(super) fn is_word(next: char) -> bool {
     next.is_alphanumeric() || next == '_'
 }
 

@@ -1,5 +1,7 @@
 //! How mocks are chosen, and what is said about bad ones.
 
+use asl_playground::mocks::{Behaviour, MockForm, read_config_file, write_config_file};
+
 use super::{forks::map, tasks::calling, *};
 
 fn each() -> Workspace {
@@ -58,4 +60,54 @@ fn a_bad_mock_is_reported_where_it_stands() {
     );
     assert_eq!(problem(r#"{"i": {}}"#), r#""i": No Task is named "i", so this mock is never used"#);
     assert_eq!(problem(r#"{"I" {}}"#), "{: The mocks' text is not valid JSON: expected `:`");
+}
+
+#[test]
+fn the_form_and_the_text_are_two_views_of_one_mock() {
+    let form = MockForm {
+        behaviour: Behaviour::Return,
+        value: "7".into(),
+        failures: 2,
+        error: "Busy".into(),
+        seconds: 1.5,
+        ..MockForm::default()
+    };
+    let text = form.write("{\n  \"Other\":   {}\n}", "I").unwrap();
+    assert!(text.starts_with("{\n  \"Other\":   {},\n  \"I\""), "{text}");
+    assert_eq!(MockForm::read(&text, "I"), Some(form));
+    machine(r#""I": {"Type": "Task", "Resource": "fn", "Retry": [{"ErrorEquals": ["Busy"]}], "End": true}"#)
+        .mocks(&text)
+        .gives("7 after 7.5s");
+    assert_eq!(MockForm::default().write(&text, "I").unwrap(), "{\n  \"Other\":   {}\n}");
+}
+
+#[test]
+fn the_form_declines_what_it_could_not_write_back() {
+    for table in [
+        r#"{"0": {"Return": 1}, "1": {"Return": 2}}"#,
+        r#"{"3": {"Return": 1}}"#,
+        r#"{"*": {"Return": 1, "Submitted": 2}}"#,
+    ] {
+        assert_eq!(MockForm::read(&format!(r#"{{"I": {table}}}"#), "I"), None, "{table}");
+    }
+}
+
+#[test]
+fn a_mock_config_file_goes_out_and_comes_back() {
+    let workspace = each().mocks(r#"{"I": {"1": {"Return": "one", "Seconds": 2}, "*": {"Return": "other"}}}"#);
+    let file = write_config_file(&workspace, "Orders").unwrap();
+    assert_eq!(file.left_out, [r#"Seconds of "I" in Current"#]);
+    assert!(!file.text.contains('*'), "{}", file.text);
+    let cases = read_config_file(&file.text.parse().unwrap()).unwrap();
+    each().mocks(&cases[0].mocks).gives(r#"["other","one","other"]"#);
+}
+
+#[test]
+fn a_test_case_that_names_a_missing_response_is_refused() {
+    let file =
+        r#"{"StateMachines": {"M": {"TestCases": {"Happy": {"I": "Gone"}}}}, "MockedResponses": {}}"#.parse().unwrap();
+    assert_eq!(
+        read_config_file(&file).unwrap_err(),
+        r#"The test case "Happy" gives "I" the response "Gone", which is not in MockedResponses."#
+    );
 }
