@@ -1,16 +1,22 @@
 //! Everything that the playground does apart from drawing. Nothing here knows the browser.
 
+pub mod layout;
+pub mod link;
 pub mod mocks;
 mod outside;
 mod problem;
+pub mod protocol;
 pub mod recording;
 pub mod report;
 mod run;
 mod sample_input;
+mod session;
+pub mod view;
 mod workspace;
 
 pub use outside::activity_name;
 pub use problem::{Part, Problem};
 pub use run::{MAIN_MACHINE, Question, Run, RunStatus, run};
 pub use sample_input::sample_input;
+pub use session::Session;
 pub use workspace::{Action, RecordedStep, Recording, TestCase, WorkflowType, Workspace};

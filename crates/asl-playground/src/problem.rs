@@ -26,6 +26,8 @@ pub enum Part {
     Mocks,
     Settings,
     Machine(String),
+    /// By `bucket/key`.
+    Object(String),
 }
 
 impl Problem {
@@ -65,6 +67,30 @@ impl Part {
             Part::Mocks => &workspace.mocks,
             Part::Settings => "",
             Part::Machine(name) => workspace.machines.get(name).map_or("", String::as_str),
+            Part::Object(key) => workspace.objects.get(key).map_or("", String::as_str),
+        }
+    }
+
+    pub fn set_text(&self, workspace: &mut Workspace, text: String) {
+        match self {
+            Part::Definition => workspace.definition = text,
+            Part::Input => workspace.input = text,
+            Part::Mocks => workspace.mocks = text,
+            Part::Settings => {}
+            Part::Machine(name) => _ = workspace.machines.insert(name.clone(), text),
+            Part::Object(key) => _ = workspace.objects.insert(key.clone(), text),
+        }
+    }
+
+    /// As the page's panels are named.
+    pub fn title(&self) -> &'static str {
+        match self {
+            Part::Definition => "Definition",
+            Part::Input => "Input",
+            Part::Mocks => "Mocks",
+            Part::Settings => "Settings",
+            Part::Machine(_) => "Machines",
+            Part::Object(_) => "Objects",
         }
     }
 
@@ -76,6 +102,7 @@ impl Part {
             Part::Mocks => "mocks".into(),
             Part::Settings => "settings".into(),
             Part::Machine(name) => format!("machines/{name}"),
+            Part::Object(key) => format!("objects/{key}"),
         }
     }
 }

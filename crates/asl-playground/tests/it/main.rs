@@ -2,3 +2,6 @@
 #![cfg(test)]
 
 mod engine;
+mod layout;
+mod link;
+mod session;

@@ -1,0 +1,98 @@
+//! All that the layout depends on. An edit that leaves this equal needs no new layout.
+
+use asl_syntax::{Outline, ScopeId, StateId, StateType, TransitionKind};
+
+use super::{Graph, Passage, place::Placed};
+use crate::view::shorten;
+
+const MAX_TITLE: usize = 30;
+const MAX_LABEL: usize = 26;
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Structure {
+    pub(super) vertices: Vec<Vertex>,
+    pub(super) links: Vec<Link>,
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) enum Vertex {
+    /// `Start` or `End`, or with no text, where a branch begins.
+    Terminal(&'static str),
+    State {
+        name: String,
+        title: String,
+        state_type: &'static str,
+        scopes: Vec<Structure>,
+    },
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Link {
+    pub from: usize,
+    pub to: usize,
+    pub state: String,
+    pub passage: Passage,
+    pub label: String,
+}
+
+impl Structure {
+    pub fn of(outline: &Outline) -> Structure {
+        Structure::of_scope(outline, ScopeId::MACHINE)
+    }
+
+    pub fn lay_out(&self) -> Graph {
+        Placed::new(self).into_graph()
+    }
+
+    fn of_scope(outline: &Outline, id: ScopeId) -> Structure {
+        let (scope, is_machine) = (&outline[id], id == ScopeId::MACHINE);
+        // The start is vertex 0 and the end is the last.
+        let vertex_of = |state: Option<StateId>| Some(scope.states.binary_search(&state?).ok()? + 1);
+        let end = scope.states.len() + 1;
+        let mut vertices = vec![Vertex::Terminal(if is_machine { "Start" } else { "" })];
+        let mut links = Vec::new();
+        if let Some(start) = &scope.start_at
+            && let Some(to) = vertex_of(start.state)
+        {
+            links.push(Link {
+                from: 0,
+                to,
+                state: start.name.to_string(),
+                passage: Passage::StartAt,
+                label: String::new(),
+            });
+        }
+        for &id in &scope.states {
+            let (state, from) = (&outline[id], vertices.len());
+            let name = || state.name.to_string();
+            vertices.push(Vertex::State {
+                name: name(),
+                title: shorten(&state.name, MAX_TITLE),
+                state_type: state.state_type.map_or("No type", StateType::name),
+                scopes: state.inner_scopes.iter().map(|&inner| Structure::of_scope(outline, inner)).collect(),
+            });
+            if is_machine && state.is_terminal() && state.state_type != Some(StateType::Fail) {
+                links.push(Link { from, to: end, state: name(), passage: Passage::Next, label: String::new() });
+            }
+            for transition in &state.transitions {
+                let Some(to) = vertex_of(transition.target.state) else { continue };
+                let passage = match transition.kind {
+                    TransitionKind::Next | TransitionKind::Default => Passage::Next,
+                    TransitionKind::Rule(index) => Passage::Rule(index),
+                    TransitionKind::Catch(index) => Passage::Catch(index),
+                };
+                links.push(Link {
+                    from,
+                    to,
+                    state: name(),
+                    passage,
+                    label: shorten(&state.label(transition.kind), MAX_LABEL),
+                });
+            }
+        }
+        if links.iter().any(|link| link.to == end) {
+            vertices.push(Vertex::Terminal("End"));
+        }
+        Structure { vertices, links }
+    }
+}

@@ -1,0 +1,124 @@
+//! The questions that the page asks its worker. A [`Session`](crate::Session) answers them.
+//!
+//! These and their answers are plain data, so the page's own WebAssembly holds no checker, engine or layout.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use crate::{
+    Workspace,
+    layout::Graph,
+    view::{Child, EventRow, Outcome, ProblemView, Row, StepView, Tree, Window},
+};
+
+pub trait Question: Into<Request> {
+    type Answer: DeserializeOwned;
+}
+
+/// Pairs each question with its answer, and with the method of the session that gives it.
+macro_rules! questions {
+    ($($method:ident($question:ident) -> $answer:ty;)+) => {
+        #[derive(Clone, Debug, Serialize, Deserialize)]
+        pub enum Request {
+            $($question(Box<$question>),)+
+        }
+
+        impl crate::Session {
+            pub fn answer<S: serde::Serializer>(&mut self, request: Request, reply: S) -> Result<S::Ok, S::Error> {
+                match request {
+                    $(Request::$question(question) => <$answer>::serialize(&self.$method(*question), reply),)+
+                }
+            }
+        }
+
+        $(
+            impl Question for $question {
+                type Answer = $answer;
+            }
+
+            impl From<$question> for Request {
+                fn from(question: $question) -> Request {
+                    Request::$question(Box::new(question))
+                }
+            }
+        )+
+    };
+}
+
+questions! {
+    open(Open) -> Overview;
+    seek(Seek) -> Option<StepView>;
+    rows(Rows) -> Window<Row>;
+    toggle(Toggle) -> Window<Row>;
+    children(Children) -> Window<Child>;
+    history(History) -> Window<EventRow>;
+    event(Event) -> Option<Tree>;
+    written(Written) -> Option<String>;
+    format(Format) -> Option<String>;
+}
+
+/// Checks and runs a workspace.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Open {
+    pub workspace: Workspace,
+    /// Whether it is an edit of the last one. If so the cursor stays on its state, and if not it goes to `step`.
+    pub is_edit: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Overview {
+    pub problems: Vec<ProblemView>,
+    /// Absent if it is the same as the last.
+    pub graph: Option<Graph>,
+    pub outcome: Outcome,
+    /// Whether the workspace cannot run, so that the rest is from the last one that could.
+    pub is_stale: bool,
+    pub steps: usize,
+    pub step: Option<StepView>,
+    /// The `bucket/key` of each object that the run wrote.
+    pub written: Vec<String>,
+}
+
+/// Moves the cursor. There is no answer if the run never went there.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Seek {
+    Step(usize),
+    /// The next visit to the state with this name, going round to its first.
+    State(String),
+    /// The state that is at this place in the definition's editor, unless the cursor is on it already.
+    Offset(usize),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Rows {
+    pub tree: String,
+    pub range: Range<usize>,
+}
+
+/// Folds or unfolds a node, and asks for the rows that are then in view.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Toggle {
+    pub path: Vec<usize>,
+    pub then: Rows,
+}
+
+/// The branches or iterations of the state under the cursor.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Children(pub Range<usize>);
+
+/// Events of the execution that the cursor is in.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct History(pub Range<usize>);
+
+/// One of those events in full, by its index.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Event(pub usize);
+
+/// The text of an object that the run wrote.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Written(pub String);
+
+/// Lays out JSON text. There is no answer if it is broken.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Format(pub String);

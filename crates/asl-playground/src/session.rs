@@ -1,0 +1,147 @@
+//! What the page's worker holds: the last run that worked, its graph and the cursor.
+
+use asl_engine::{Trace, VisitId};
+use asl_syntax::Outline;
+
+use crate::{
+    Run,
+    layout::{Graph, Structure},
+    protocol::{Children, Event, Format, History, Open, Overview, Rows, Seek, Toggle, Written},
+    run,
+    view::{self, Child, Colouring, EventRow, Offsets, Outcome, Row, StepView, Steps, Tree, Trees, Window},
+};
+
+/// The most characters of a written object that are shown.
+const MAX_WRITTEN: usize = 100_000;
+
+#[derive(Default)]
+pub struct Session {
+    /// Of the latest text, valid or not.
+    outline: Outline,
+    offsets: Offsets,
+    /// Of the latest text that had any states.
+    structure: Option<Structure>,
+    graph: Graph,
+    run: Option<Run>,
+    colouring: Colouring,
+    cursor: usize,
+    trees: Trees,
+}
+
+impl Session {
+    pub fn open(&mut self, Open { workspace, is_edit }: Open) -> Overview {
+        if !is_edit {
+            *self = Session::default();
+        }
+        let run = run(&workspace);
+        self.outline = run.outlines.first().cloned().unwrap_or_default();
+        self.offsets = Offsets::new(&workspace.definition);
+        let graph = self.redraw();
+        self.trees.forget_values();
+        let problems = view::problems(&run.problems, &workspace);
+        let outcome = Outcome::of(&run, &problems, &mut self.trees);
+
+        let place = self.place();
+        let is_stale = run.trace().is_none();
+        if !is_stale {
+            self.run = Some(run);
+        }
+        self.colouring = self.trace().map(|trace| Colouring::new(trace, &self.graph)).unwrap_or_default();
+        let same_state = place.and_then(|(name, earlier)| {
+            let visits = self.colouring.visits_to(&name);
+            Some(visits.get(earlier).or(visits.last())?.0 as usize)
+        });
+        let steps = self.trace().map_or(0, |trace| trace.visits.len());
+        let cursor = same_state.or(workspace.step).unwrap_or_default().min(steps.saturating_sub(1));
+        let written = self.trace().iter().flat_map(|trace| trace.written.keys()).map(ToString::to_string).collect();
+        Overview { problems, graph, outcome, is_stale, steps, step: self.seek(Seek::Step(cursor)), written }
+    }
+
+    /// Lays the graph out again, and gives it, only if its structure has changed.
+    fn redraw(&mut self) -> Option<Graph> {
+        let is_empty = self.outline.states.is_empty();
+        let structure = Some(Structure::of(&self.outline));
+        if structure == self.structure || (is_empty && self.structure.is_some()) {
+            return None;
+        }
+        self.graph = structure.as_ref().filter(|_| !is_empty).map(Structure::lay_out).unwrap_or_default();
+        self.structure = structure;
+        Some(self.graph.clone())
+    }
+
+    /// The cursor's state, and how many visits to it came before.
+    fn place(&self) -> Option<(String, usize)> {
+        let (trace, id) = self.current()?;
+        let name = trace.state(id).name.to_string();
+        let earlier = self.colouring.visits_to(&name).binary_search(&id).ok()?;
+        Some((name, earlier))
+    }
+
+    pub fn seek(&mut self, seek: Seek) -> Option<StepView> {
+        let cursor = VisitId(self.cursor as u32);
+        let from = |name: &str, earliest: u32| {
+            let visits = self.colouring.visits_to(name);
+            visits.get(visits.partition_point(|id| id.0 < earliest)).or(visits.first()).copied()
+        };
+        let id = match seek {
+            Seek::Step(step) => VisitId(step.try_into().ok()?),
+            Seek::State(name) => from(&name, cursor.0 + 1)?,
+            Seek::Offset(offset) => {
+                from(&self.outline[self.outline.state_at(self.offsets.byte(offset))?].name, cursor.0)?
+            }
+        };
+        let run = self.run.as_ref()?;
+        let steps = Steps {
+            run,
+            trace: run.trace()?,
+            colouring: &self.colouring,
+            outline: &self.outline,
+            offsets: &self.offsets,
+        };
+        let view = steps.view(id, &mut self.trees)?;
+        self.cursor = view.index;
+        Some(view)
+    }
+
+    pub fn rows(&self, Rows { tree, range }: Rows) -> Window<Row> {
+        self.trees.rows(&tree, range)
+    }
+
+    pub fn toggle(&mut self, Toggle { path, then }: Toggle) -> Window<Row> {
+        self.trees.toggle(&then.tree, path);
+        self.rows(then)
+    }
+
+    pub fn children(&self, Children(range): Children) -> Window<Child> {
+        self.current().map(|(trace, id)| view::children(trace, id, range)).unwrap_or_default()
+    }
+
+    pub fn history(&self, History(range): History) -> Window<EventRow> {
+        self.current().map(|(trace, id)| view::event_rows(trace, trace[id].execution, range)).unwrap_or_default()
+    }
+
+    pub fn event(&mut self, Event(index): Event) -> Option<Tree> {
+        let (trace, id) = self.current()?;
+        let execution = trace[id].execution;
+        let event = (index < trace[execution].events.len()).then(|| trace.history_event(execution, index))?;
+        Some(self.trees.show("event".to_owned(), event, None))
+    }
+
+    pub fn written(&self, Written(key): Written) -> Option<String> {
+        let (_, document) = self.trace()?.written.iter().find(|(name, _)| name.as_str() == key)?;
+        Some(view::shorten(&document.text(), MAX_WRITTEN))
+    }
+
+    pub fn format(&self, Format(text): Format) -> Option<String> {
+        (!asl_syntax::read(&text).is_broken).then(|| asl_syntax::format(&text))
+    }
+
+    fn trace(&self) -> Option<&Trace> {
+        self.run.as_ref()?.trace()
+    }
+
+    fn current(&self) -> Option<(&Trace, VisitId)> {
+        let trace = self.trace()?;
+        (self.cursor < trace.visits.len()).then_some((trace, VisitId(self.cursor as u32)))
+    }
+}

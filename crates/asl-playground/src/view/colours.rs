@@ -1,0 +1,107 @@
+//! The graph's colours: what has happened to each state and edge by the time of a step.
+
+use std::collections::BTreeMap;
+
+use asl_engine::{Ending, MachineId, Trace, VisitId, Way};
+use asl_syntax::StateId;
+use serde::{Deserialize, Serialize};
+
+use super::Tone;
+use crate::layout::{Edge, Graph, Passage};
+
+/// In the order of the graph's nodes and edges. Those not reached yet have none.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Colours {
+    pub nodes: Vec<Option<NodeColour>>,
+    pub edges: Vec<Option<Tone>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NodeColour {
+    /// That of its latest visit.
+    pub tone: Tone,
+    pub visits: usize,
+}
+
+/// An index of a trace by a graph. States are matched by name, because the graph may be of a later text.
+#[derive(Default)]
+pub struct Colouring {
+    /// For each state of the machine, its visits in order.
+    visits: Vec<Vec<VisitId>>,
+    states: BTreeMap<String, StateId>,
+    nodes: Vec<Option<StateId>>,
+    /// For each edge, the step from which it counts as followed, and its tone then.
+    edges: Vec<Option<(VisitId, Tone)>>,
+}
+
+impl Colouring {
+    pub fn new(trace: &Trace, graph: &Graph) -> Colouring {
+        let definition = &trace[MachineId::MAIN].definition;
+        let named = definition.states.iter().zip(0..).map(|(state, id)| (state.name.to_string(), StateId(id)));
+        let states: BTreeMap<String, StateId> = named.collect();
+        let mut visits = vec![Vec::new(); definition.states.len()];
+        let mut followed = BTreeMap::new();
+        let ids = (0..trace.visits.len() as u32).map(VisitId);
+        for id in ids.clone().filter(|&id| trace.machine_of(id) == MachineId::MAIN) {
+            let visit = &trace[id];
+            visits[visit.state.0 as usize].push(id);
+            if let Some(passage) =
+                visit.previous.map_or(Some((visit.state, Passage::StartAt)), |previous| way_out(trace, previous))
+            {
+                followed.entry(passage).or_insert(id);
+            }
+        }
+        if let (Some(passage), Some(last)) = (trace.main().last_visit.and_then(|id| way_out(trace, id)), ids.max()) {
+            followed.entry(passage).or_insert(last);
+        }
+
+        let edge = |Edge { state, passage, .. }: &Edge| {
+            let tone = if matches!(passage, Passage::Catch(_)) { Tone::Warn } else { Tone::Good };
+            Some((*followed.get(&(*states.get(state)?, *passage))?, tone))
+        };
+        let edges = graph.edges.iter().map(edge).collect();
+        let nodes = graph.nodes.iter().map(|node| states.get(&node.name).copied()).collect();
+        Colouring { visits, states, nodes, edges }
+    }
+
+    pub fn visits_to(&self, name: &str) -> &[VisitId] {
+        self.states.get(name).map_or(&[], |state| &self.visits[state.0 as usize])
+    }
+
+    pub fn node_of(&self, trace: &Trace, id: VisitId) -> Option<usize> {
+        let state = (trace.machine_of(id) == MachineId::MAIN).then_some(trace[id].state)?;
+        self.nodes.iter().position(|node| *node == Some(state))
+    }
+
+    pub fn colours(&self, trace: &Trace, cursor: VisitId) -> Colours {
+        let enclosing: Vec<VisitId> = super::step::parents(trace, cursor).map(|parent| parent.visit).collect();
+        let is_last = cursor.0 as usize + 1 == trace.visits.len();
+        let node = |state: &Option<StateId>| {
+            let all = &self.visits[(*state)?.0 as usize];
+            let visits = all.partition_point(|&id| id <= cursor);
+            let latest = *all[..visits].last()?;
+            let outlasts = trace[latest].ended > Some(trace[cursor].entered) || enclosing.contains(&latest);
+            let tone = match trace[latest].ending {
+                _ if outlasts && latest != cursor && !is_last => Tone::Active,
+                Ending::Running => Tone::Active,
+                Ending::Exited { way: Way::Catcher(_), .. } => Tone::Warn,
+                Ending::Exited { .. } => Tone::Good,
+                Ending::Failed(_) => Tone::Bad,
+                Ending::Aborted => Tone::Plain,
+            };
+            Some(NodeColour { tone, visits })
+        };
+        let edge = |edge: &Option<(VisitId, Tone)>| edge.filter(|&(from, _)| from <= cursor).map(|(_, tone)| tone);
+        Colours { nodes: self.nodes.iter().map(node).collect(), edges: self.edges.iter().map(edge).collect() }
+    }
+}
+
+fn way_out(trace: &Trace, id: VisitId) -> Option<(StateId, Passage)> {
+    let Ending::Exited { way, .. } = trace[id].ending else { return None };
+    let passage = match way {
+        Way::State => Passage::Next,
+        Way::Rule(index) => Passage::Rule(index),
+        Way::Catcher(index) => Passage::Catch(index),
+    };
+    Some((trace[id].state, passage))
+}

@@ -1,0 +1,83 @@
+//! What the page shows of a run, as plain data. Each view costs what it shows, however long the trace is.
+
+mod colours;
+mod history;
+mod offsets;
+mod outcome;
+mod problem;
+mod stages;
+mod step;
+mod tree;
+mod words;
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+pub use colours::{Colours, NodeColour};
+pub use history::EventRow;
+pub use outcome::{Failure, Outcome};
+pub use problem::ProblemView;
+pub use stages::{Content, Entry, Stage};
+pub use step::{Child, Crumb, StepView};
+pub use tree::{Change, Row, Token, Tree};
+
+pub(crate) use {
+    colours::Colouring,
+    history::event_rows,
+    offsets::Offsets,
+    problem::problems,
+    step::{Steps, children},
+    tree::Trees,
+    words::shorten,
+};
+
+/// The rows that come with a list, before the page asks for any.
+pub const FIRST_ROWS: Range<usize> = 0..40;
+
+/// Some consecutive rows of a list.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Window<T> {
+    pub total: usize,
+    pub first: usize,
+    pub rows: Vec<T>,
+}
+
+impl<T> Window<T> {
+    fn of(total: usize, range: Range<usize>, row: impl FnMut(usize) -> T) -> Window<T> {
+        Window { total, first: range.start.min(total), rows: (range.start..range.end.min(total)).map(row).collect() }
+    }
+
+    /// Whether it holds every row of `range` that exists.
+    pub fn covers(&self, range: Range<usize>) -> bool {
+        self.first <= range.start && range.end.min(self.total) <= self.first + self.rows.len()
+    }
+}
+
+impl<T> Default for Window<T> {
+    fn default() -> Window<T> {
+        Window { total: 0, first: 0, rows: Vec::new() }
+    }
+}
+
+/// What a colour means.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Tone {
+    Plain,
+    Active,
+    Good,
+    Warn,
+    Bad,
+}
+
+impl Tone {
+    pub fn name(self) -> &'static str {
+        match self {
+            Tone::Plain => "plain",
+            Tone::Active => "active",
+            Tone::Good => "good",
+            Tone::Warn => "warn",
+            Tone::Bad => "bad",
+        }
+    }
+}

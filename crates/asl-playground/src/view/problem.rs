@@ -1,0 +1,50 @@
+//! Problems, placed as an editor places them.
+
+use std::ops::Range;
+
+use asl_syntax::Position;
+use serde::{Deserialize, Serialize};
+
+use super::{Offsets, shorten};
+use crate::{Part, Problem, Workspace};
+
+/// Nobody reads further, and a text can have a problem on every line.
+const MAX_PROBLEMS: usize = 200;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ProblemView {
+    pub part: Part,
+    pub is_error: bool,
+    pub range: Range<usize>,
+    /// The line and column, if its part is a text.
+    pub place: Option<String>,
+    pub message: String,
+    pub hint: Option<String>,
+}
+
+impl ProblemView {
+    pub fn part_and_place(&self) -> String {
+        let part = self.part.title();
+        self.place.as_ref().map_or(part.to_owned(), |place| format!("{part}, {}", place.to_lowercase()))
+    }
+}
+
+/// Errors first.
+pub fn problems(problems: &[Problem], workspace: &Workspace) -> Vec<ProblemView> {
+    let mut shown: Vec<&Problem> = problems.iter().collect();
+    shown.sort_by_key(|problem| !problem.is_error());
+    let shown: Vec<Problem> = shown.into_iter().take(MAX_PROBLEMS).cloned().collect();
+    let views = shown.chunk_by(|first, second| first.part == second.part).flat_map(|problems| {
+        let offsets = Offsets::new(problems[0].part.text(workspace));
+        Problem::positioned(problems, workspace).map(move |(problem, Position { line, column })| ProblemView {
+            part: problem.part.clone(),
+            is_error: problem.is_error(),
+            range: offsets.range(problem.span),
+            place: (problem.part != Part::Settings).then(|| format!("Line {line}, column {column}")),
+            message: shorten(&problem.message, 1000),
+            hint: problem.hint.clone(),
+        })
+    });
+    views.collect()
+}

@@ -1,0 +1,144 @@
+//! One step of a run: a visit to a state, what it is inside, and what is inside it.
+
+use std::ops::Range;
+
+use asl_engine::{Parent, Status, Trace, VisitId};
+use asl_query::timestamp;
+use asl_syntax::{Outline, StateKind, StateType};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Colouring, Colours, Offsets, Stage, Tone, Tree, Trees, Window,
+    stages::stages,
+    tree::preview,
+    words::{elapsed, error_and_cause},
+};
+use crate::Run;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StepView {
+    pub index: usize,
+    pub name: String,
+    pub state_type: String,
+    /// The state's place in the definition's editor, and among the graph's nodes.
+    pub range: Option<Range<usize>>,
+    pub node: Option<usize>,
+    /// When it was entered, on the virtual clock.
+    pub elapsed: String,
+    pub timestamp: String,
+    /// The index of its `StateEntered` event in its own execution's history.
+    pub first_event: usize,
+    /// Outermost first.
+    pub crumbs: Vec<Crumb>,
+    pub stages: Vec<Stage>,
+    /// As they stand after the state.
+    pub variables: Option<Tree>,
+    pub colours: Colours,
+}
+
+/// A state that the step is inside.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Crumb {
+    pub step: usize,
+    pub name: String,
+    /// Which of its branches or iterations.
+    pub label: String,
+    /// The first steps of that one's neighbours.
+    pub previous: Option<usize>,
+    pub next: Option<usize>,
+}
+
+/// A branch, an iteration or a child execution.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Child {
+    pub label: String,
+    pub tone: Tone,
+    pub summary: String,
+    /// Its first, if it began.
+    pub step: Option<usize>,
+}
+
+/// What the steps of a run are drawn from.
+pub struct Steps<'a> {
+    pub run: &'a Run,
+    pub trace: &'a Trace,
+    pub colouring: &'a Colouring,
+    /// Of the text in the editor, which may have changed since the run.
+    pub outline: &'a Outline,
+    pub offsets: &'a Offsets,
+}
+
+impl Steps<'_> {
+    pub fn view(&self, id: VisitId, trees: &mut Trees) -> Option<StepView> {
+        let (trace, visit) = (self.trace, self.trace.visits.get(id.0 as usize)?);
+        let machine = trace.machine_of(id);
+        let written = &self.run.outlines[machine.0 as usize][visit.state];
+        let node = self.colouring.node_of(trace, id);
+        let in_editor = node.and_then(|_| self.outline.state_named(&written.name));
+        let mut crumbs: Vec<Crumb> = parents(trace, id).map(|parent| crumb(trace, parent)).collect();
+        crumbs.reverse();
+        let variables = Some(visit.variables_after()).filter(|variables| !variables.is_empty());
+        let before = Some(visit.variables.clone().into());
+        Some(StepView {
+            index: id.0 as usize,
+            name: written.name.to_string(),
+            state_type: written.state_type.map_or("", StateType::name).to_owned(),
+            range: in_editor.map(|state| self.offsets.range(self.outline[state].span())),
+            node,
+            elapsed: elapsed(trace, visit.entered),
+            timestamp: timestamp::format(visit.entered),
+            first_event: visit.event_id.saturating_sub(1) as usize,
+            crumbs,
+            stages: stages(self.run, trace, id, written, trees),
+            variables: variables.map(|variables| trees.show("variables".to_owned(), variables.into(), before)),
+            colours: self.colouring.colours(trace, id),
+        })
+    }
+}
+
+/// Innermost first.
+pub(super) fn parents(trace: &Trace, id: VisitId) -> impl Iterator<Item = Parent> {
+    std::iter::successors(trace[id].parent, |parent| trace[parent.visit].parent)
+}
+
+fn crumb(trace: &Trace, parent: Parent) -> Crumb {
+    let neighbour = |by: i32| {
+        let branch = trace.branch(Parent { branch: parent.branch.checked_add_signed(by)?, ..parent })?;
+        Some(branch.first_visit?.0 as usize)
+    };
+    let attempt = if parent.attempt > 0 { format!("Attempt {}: ", parent.attempt + 1) } else { String::new() };
+    Crumb {
+        step: parent.visit.0 as usize,
+        name: trace.state(parent.visit).name.to_string(),
+        label: attempt + &child_label(trace, parent.visit, parent.branch as usize),
+        previous: neighbour(-1),
+        next: neighbour(1),
+    }
+}
+
+/// Counted from 0, as `$$.Map.Item.Index` and the result's array are.
+fn child_label(trace: &Trace, parent: VisitId, index: usize) -> String {
+    match &trace.state(parent).kind {
+        StateKind::Parallel { .. } => format!("Branch {index}"),
+        StateKind::Map(map) if map.distributed.is_some() => format!("Child {index}"),
+        StateKind::Map(_) => format!("Iteration {index}"),
+        _ => "Execution".to_owned(),
+    }
+}
+
+/// Those of the visit's last attempt.
+pub fn children(trace: &Trace, id: VisitId, range: Range<usize>) -> Window<Child> {
+    let branches = trace[id].fork().map_or(&[][..], |fork| &fork.branches);
+    Window::of(branches.len(), range, |index| {
+        let branch = &branches[index];
+        let (tone, summary) = match &branch.status {
+            Status::Succeeded(output) => (Tone::Good, preview(output, 80)),
+            Status::Failed(failure) => (Tone::Bad, error_and_cause(failure)),
+            Status::TimedOut => (Tone::Bad, "Timed out".to_owned()),
+            Status::Aborted => (Tone::Plain, "Cancelled".to_owned()),
+            Status::Pending => (Tone::Plain, "Never started".to_owned()),
+            Status::Running => (Tone::Active, "Still running".to_owned()),
+        };
+        Child { label: child_label(trace, id, index), tone, summary, step: branch.first_visit.map(|id| id.0 as usize) }
+    })
+}

@@ -1,0 +1,244 @@
+//! What the page is told about a run.
+
+use asl_playground::{
+    Session, Workspace,
+    protocol::{Open, Overview, Rows, Seek, Toggle},
+    view::{Change, Content, Row, StepView},
+};
+use expect_test::{Expect, expect};
+
+/// Opens a machine with these states, which starts at `A`.
+fn open(session: &mut Session, states: &str, input: &str, mocks: &str) -> Overview {
+    let definition = format!(r#"{{"StartAt": "A", "States": {{{states}}}}}"#);
+    let workspace = Workspace { definition, input: input.into(), mocks: mocks.into(), ..Workspace::default() };
+    session.open(Open { workspace, is_edit: true })
+}
+
+fn line(row: &Row) -> String {
+    let sign = row.change.map_or("", |change| if change == Change::Added { "+" } else { "~" });
+    row.tokens.iter().fold(sign.to_owned(), |line, (_, text)| line + text)
+}
+
+fn lines(rows: &[Row]) -> String {
+    rows.iter().map(line).collect::<Vec<_>>().join(" ")
+}
+
+fn describe(content: &Content) -> String {
+    match content {
+        Content::Template(tree) => lines(&tree.rows.rows),
+        Content::Document(tree) => format!("=> {}", lines(&tree.rows.rows)),
+        Content::Entries(all) => {
+            format!("{:?}", all.iter().map(|e| [&*e.summary, &e.aside].join(" ")).collect::<Vec<_>>())
+        }
+        Content::Children(all) => format!("{:?}", all.rows.iter().map(|child| &child.summary).collect::<Vec<_>>()),
+        Content::Failure(failure) => {
+            format!("fails with {}", failure.error.as_ref().or(failure.hint.as_ref()).unwrap())
+        }
+    }
+}
+
+/// The stages of one step, less those that only show a default.
+fn check_stages(states: &str, input: &str, mocks: &str, step: usize, expected: Expect) {
+    let mut session = Session::default();
+    assert_eq!(open(&mut session, states, input, mocks).problems.iter().find(|problem| problem.is_error), None);
+    let stages =
+        session.seek(Seek::Step(step)).unwrap().stages.into_iter().filter(|stage| !stage.is_default).map(|stage| {
+            let head =
+                [Some(stage.name), stage.field, stage.note.map(|note| format!("({note})"))].into_iter().flatten();
+            head.chain(stage.contents.iter().map(describe)).collect::<Vec<_>>().join(" ") + "\n"
+        });
+    expected.assert_eq(&stages.collect::<String>());
+}
+
+const TASK: &str = r#""Type": "Task", "Resource": "arn:aws:lambda:us-east-1:123456789012:function:f""#;
+const THROWS: &str = r#"{"A": {"*": {"Throw": {"Error": "Oops", "Cause": "no"}}}}"#;
+const LOOP: &str = r#"
+    "A": {"Type": "Pass", "Parameters": {"n.$": "States.MathAdd($.n, 1)"}, "Next": "B"},
+    "B": {"Type": "Choice", "Choices": [{"Variable": "$.n", "NumericLessThan": 3, "Next": "A"}], "Default": "C"},
+    "C": {"Type": "Succeed"}"#;
+
+#[test]
+fn result_path_marks_what_it_adds_to_the_raw_input() {
+    let states = format!(r#""A": {{{TASK}, "InputPath": "$.a", "ResultPath": "$.b.c", "End": true}}"#);
+    check_stages(
+        &states,
+        r#"{"a": 1, "b": {"d": 2}}"#,
+        "",
+        0,
+        expect![[r#"
+        Input => {"a": 1, "b": {"d": 2}}
+        InputPath $.a => 1
+        Task result (No mock, so the Task echoed its input) => 1
+        ResultPath $.b.c => { "a": 1, "b": { "d": 2, +"c": 1 } }
+        Output => {"a": 1, "b": {"d": 2, "c": 1}}
+    "#]],
+    );
+}
+
+#[test]
+fn a_catchers_stages_follow_the_one_that_failed() {
+    let states = format!(
+        r#""A": {{{TASK}, "ResultPath": "$.result", "Retry": [{{"ErrorEquals": ["Oops"], "MaxAttempts": 1}}], "End": true,
+                "Catch": [{{"ErrorEquals": ["States.ALL"], "ResultPath": "$.error", "Next": "B"}}]}},
+           "B": {{"Type": "Succeed"}}"#
+    );
+    check_stages(
+        &states,
+        "{}",
+        THROWS,
+        0,
+        expect![[r#"
+        Input => {}
+        Retry (2 attempts) ["Oops: no +0 s", "Oops: no +1 s"]
+        Task result (From the mock) fails with Oops
+        Catch States.ALL => {"Error": "Oops", "Cause": "no"}
+        ResultPath $.error => { +"error": {"Error": "Oops", "Cause": "no"} }
+        Output => {"error": {"Error": "Oops", "Cause": "no"}}
+    "#]],
+    );
+}
+
+#[test]
+fn a_catcher_can_itself_fail() {
+    let states = format!(
+        r#""A": {{{TASK}, "End": true, "Catch": [{{"ErrorEquals": ["Oops"], "ResultPath": "$.error", "Next": "B"}}]}},
+           "B": {{"Type": "Succeed"}}"#
+    );
+    check_stages(
+        &states,
+        "7",
+        THROWS,
+        0,
+        expect![[r#"
+        Input => 7
+        Task result (From the mock) fails with Oops
+        Catch Oops => {"Error": "Oops", "Cause": "no"}
+        ResultPath $.error fails with States.ReferencePathConflict
+    "#]],
+    );
+}
+
+#[test]
+fn a_field_with_no_stage_gets_one_when_it_fails() {
+    let states = format!(r#""A": {{{TASK}, "TimeoutSecondsPath": "$.gone", "End": true}}"#);
+    check_stages(
+        &states,
+        "{}",
+        "",
+        0,
+        expect![[r#"
+        Input => {}
+        TimeoutSecondsPath $.gone fails with States.Runtime
+    "#]],
+    );
+}
+
+#[test]
+fn a_choice_lists_the_rules_that_it_tried() {
+    check_stages(
+        LOOP,
+        r#"{"n": 2}"#,
+        "",
+        1,
+        expect![[r#"
+        Input => {"n": 3}
+        Choices ["$.n < 3 false", " → C"]
+        Output => {"n": 3}
+    "#]],
+    );
+}
+
+#[test]
+fn a_rule_that_cannot_be_evaluated_is_the_stage_that_failed() {
+    let states = r#""A": {"Type": "Choice", "Default": "B", "Choices": [
+        {"Variable": "$.a", "IsPresent": true, "Next": "B"}, {"Variable": "$.a", "NumericEquals": 1, "Next": "B"}]},
+        "B": {"Type": "Succeed"}"#;
+    check_stages(
+        states,
+        "{}",
+        "",
+        0,
+        expect![[r#"
+        Input => {}
+        Choices ["$.a is present false"]
+        Variable $.a fails with States.Runtime
+    "#]],
+    );
+}
+
+const FAILING_BRANCH: &str = r#""A": {"Type": "Parallel", "End": true, "Branches": [
+    {"StartAt": "Slow", "States": {"Slow": {"Type": "Wait", "Seconds": 9, "End": true}}},
+    {"StartAt": "Bad", "States": {"Bad": {"Type": "Fail", "Error": "Oops"}}}]}"#;
+
+#[test]
+fn a_branchs_failure_is_shown_with_the_branches() {
+    check_stages(
+        FAILING_BRANCH,
+        "{}",
+        "",
+        0,
+        expect![[r#"
+        Input => {}
+        Branches (2 in all. Click one to step into it.) ["Cancelled", "Oops"] fails with Oops
+    "#]],
+    );
+}
+
+#[test]
+fn a_cancelled_state_ends_where_it_was_cancelled() {
+    check_stages(
+        FAILING_BRANCH,
+        "{}",
+        "",
+        1,
+        expect![[r#"
+        Input => {}
+        Seconds 9 (Cancelled here)
+    "#]],
+    );
+}
+
+#[test]
+fn the_graph_is_coloured_only_up_to_the_cursor() {
+    let mut session = Session::default();
+    open(&mut session, LOOP, r#"{"n": 1}"#, "");
+    let mut counts = |step| {
+        let colours = session.seek(Seek::Step(step)).unwrap().colours;
+        let visits: Vec<usize> = colours.nodes.iter().map(|colour| colour.map_or(0, |colour| colour.visits)).collect();
+        (visits, colours.edges.iter().flatten().count())
+    };
+    assert_eq!(counts(4), (vec![2, 2, 1], 5));
+    assert_eq!(counts(2), (vec![2, 1, 0], 3));
+    assert_eq!(counts(0), (vec![1, 0, 0], 1));
+}
+
+#[test]
+fn an_edit_keeps_the_cursor_on_its_state_and_the_graph_as_it_is() {
+    let mut session = Session::default();
+    assert!(open(&mut session, LOOP, r#"{"n": 2}"#, "").graph.is_some());
+    assert_eq!(session.seek(Seek::State("C".into())).unwrap().index, 2);
+    let overview = open(&mut session, &LOOP.replace(", 1)", ", 2)"), r#"{"n": -2}"#, "");
+    let StepView { name, index, .. } = overview.step.unwrap();
+    assert_eq!((&*name, index, overview.graph), ("C", 6, None));
+}
+
+#[test]
+fn a_broken_text_leaves_the_last_good_run_in_view() {
+    let mut session = Session::default();
+    open(&mut session, LOOP, r#"{"n": 2}"#, "");
+    let overview = open(&mut session, LOOP, "{\r\n\"é🙂\" 2}", "");
+    assert_eq!((overview.is_stale, overview.steps, &*overview.outcome.status), (true, 3, "INVALID"));
+    assert_eq!(overview.problems[0].part_and_place(), "Input, line 2, column 6");
+    assert_eq!(overview.problems[0].range, 8..9);
+}
+
+#[test]
+fn a_large_array_starts_folded_and_gives_any_window_of_rows() {
+    let mut session = Session::default();
+    let input = format!(r#"{{"items": {:?}}}"#, (0..2000).collect::<Vec<_>>());
+    let tree = open(&mut session, r#""A": {"Type": "Succeed"}"#, &input, "").outcome.output.unwrap();
+    expect![[r#"{ "items": [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, …]  2000 items }"#]]
+        .assert_eq(&lines(&tree.rows.rows));
+    let window = session.toggle(Toggle { path: vec![0], then: Rows { tree: tree.id, range: 2000..2010 } });
+    assert_eq!((window.total, &*lines(&window.rows)), (2004, "1998, 1999 ] }"));
+}

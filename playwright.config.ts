@@ -1,0 +1,25 @@
+// `cargo xtask browser` builds the site and runs these tests. Set SITE=dist to test the optimised one instead.
+
+import { env } from "node:process";
+
+import { defineConfig } from "@playwright/test";
+
+// The whole checkout is served, so that the site is tested at a sub-path.
+const port: string = env.PORT ?? "4173";
+const site = `http://127.0.0.1:${port}/${env.SITE ?? "target/site"}/`;
+
+export default defineConfig({
+  testDir: "tests/browser",
+  outputDir: "target/browser-results",
+  reporter: "list",
+  forbidOnly: true,
+  timeout: 90_000,
+  expect: { timeout: 20_000 },
+  use: {
+    baseURL: site,
+    viewport: { width: 1280, height: 720 },
+    permissions: ["clipboard-read", "clipboard-write"],
+    launchOptions: { executablePath: env.CHROME },
+  },
+  webServer: { command: `npx sirv . --dev --quiet --host 127.0.0.1 --port ${port}`, url: site },
+});

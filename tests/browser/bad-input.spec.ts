@@ -1,0 +1,88 @@
+import { expect } from "@playwright/test";
+
+import { link, machine, test } from "./playground";
+
+test("broken JSON in any panel is placed and named, and the text and the last run stay", async ({ app, page }) => {
+  await app.open();
+  for (const [panel, mended] of [
+    ["Definition", machine({ Only: { Type: "Succeed" } })],
+    ["Input", "{}"],
+    ["Mocks", ""],
+  ]) {
+    if (panel !== "Definition") await app.tab(panel);
+    await app.paste(panel, '{\n  "a" 1\n}');
+    await expect(app.result).toContainText(`INVALID ${panel}, line 2, column`);
+    await expect(app.box(panel)).toContainText('"a" 1');
+    await expect(app.flow).toContainText("Stale");
+    await expect(app.stage("Input")).toBeVisible();
+    await expect(page.locator(".cm-lintRange-error, .cm-lintPoint-error").first()).toBeVisible();
+    await app.box(panel).fill(mended);
+    await expect(app.result).toContainText("SUCCEEDED");
+    await expect(app.flow).not.toContainText("Stale");
+  }
+});
+
+test("a problem leads to its place, whatever the line ends and characters before it", async ({ app, page }) => {
+  const definition = machine({ "Café 🙂": { Type: "Pass", Next: "Nowhere" }, Done: { Type: "Succeed" } });
+  await app.open({ definition: definition.replaceAll("\n", "\r\n") });
+  await expect(app.graph.getByRole("button", { name: "Café 🙂" })).toBeVisible();
+  await app.tab("Problems");
+  await page.getByRole("tabpanel", { name: "Problems" }).getByRole("button", { name: "line 6" }).click();
+  await expect.poll(() => page.evaluate(() => `${getSelection()}`)).toBe('"Nowhere"');
+});
+
+test("a failed state ends at the stage that failed", async ({ app }) => {
+  await app.open({ definition: machine({ Pick: { Type: "Pass", Parameters: { "a.$": "$.gone" }, End: true } }) });
+  await app.expectStages("Pick", { Input: {}, InputPath: undefined, Parameters: undefined });
+  await expect(app.stage("Parameters")).toContainText("States.Runtime");
+});
+
+test("a damaged link says so and leaves the work alone", async ({ app, page }) => {
+  await app.open();
+  await app.box("Input").fill('{"mine": 1}');
+  await page.goto(link({ definition: machine({ Only: { Type: "Succeed" } }) }).slice(0, -12));
+  await expect(page.getByRole("alert")).toContainText("cut off");
+  await expect(app.box("Input")).toHaveText('{"mine": 1}');
+});
+
+test("an endless loop ends at 25,000 events, and the page still answers", async ({ app, page }) => {
+  const Again = { Type: "Choice", Choices: [{ Variable: "$.n", IsPresent: false, Next: "Again" }], Default: "Done" };
+  await app.open({ definition: machine({ Again, Done: { Type: "Succeed" } }) });
+  await expect(app.result).toContainText("maximum number of history events (25000)");
+  await app.tab("History");
+  await app.click("Last step");
+  await expect(page.locator(".history").getByRole("button", { name: "25000" })).toBeVisible();
+  await app.box("Input").fill('{"n": 1}');
+  await expect(app.result).toContainText("SUCCEEDED");
+});
+
+test("a worker that crashes is replaced, and the text is intact", async ({ page }) => {
+  const result = page.getByRole("status", { name: "Result" });
+  await page.goto("");
+  await expect(result).toContainText("SUCCEEDED");
+  await page.workers()[0].evaluate(() => {
+    onmessage = (): never => {
+      throw new Error("trap");
+    };
+  });
+  await page.getByRole("button", { name: "Step forward" }).click();
+  await expect(result).toContainText("stopped unexpectedly");
+  await page.getByRole("textbox", { name: "Input" }).press("Space");
+  await expect(result).toContainText('SUCCEEDED {"customer":"Ada"');
+});
+
+test("an edit replaces a worker that does not answer", async ({ app, page }) => {
+  await app.open({ definition: machine({ Only: { Type: "Succeed" } }) });
+  await page.workers()[0].evaluate(() => (onmessage = null));
+  await app.box("Input").fill("1");
+  await expect(app.result).toContainText("Running");
+  await app.box("Input").fill("2");
+  await expect(app.result).toHaveText("SUCCEEDED 2");
+});
+
+test("markup in a workspace stays text", async ({ app, page }) => {
+  const name = "<img src=x>";
+  await app.open({ definition: machine({ [name]: { Type: "Fail", Cause: name } }), input: JSON.stringify(name) });
+  await app.expectState(name);
+  await expect(page.locator("img:not(.cm-widgetBuffer)")).toHaveCount(0);
+});

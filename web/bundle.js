@@ -1,0 +1,36 @@
+// Trunk's last step: bundles the glue and the styles, then names the folder of all the site's files for their hash.
+// A page thus only ever loads the worker of its own release.
+
+import { createHash } from "node:crypto";
+import { readFileSync, readdirSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { env } from "node:process";
+
+import { build } from "esbuild";
+
+const app = join(env.TRUNK_STAGING_DIR, "app");
+await build({
+  entryPoints: ["web/glue/start-*.ts", "web/glue/glue.ts", "web/styles/main.css"],
+  entryNames: "[name]",
+  assetNames: "[name]",
+  loader: { ".svg": "file" },
+  outdir: app,
+  bundle: true,
+  format: "esm",
+  minify: env.TRUNK_PROFILE === "release",
+});
+
+const hash = createHash("sha256");
+for (const file of readdirSync(app, { recursive: true, withFileTypes: true })) {
+  if (file.isFile()) hash.update(readFileSync(join(file.parentPath, file.name)));
+}
+const release = `app-${hash.digest("hex").slice(0, 12)}`;
+renameSync(app, join(env.TRUNK_STAGING_DIR, release));
+
+const page = join(env.TRUNK_STAGING_DIR, "index.html");
+const preloads = `
+    <link rel="modulepreload" href="app/page.js" />
+    <link rel="modulepreload" href="app/glue.js" />
+    <link rel="preload" href="app/page_bg.wasm" as="fetch" crossorigin />
+  </head>`;
+writeFileSync(page, readFileSync(page, "utf8").replace(/\s*<\/head>/, preloads).replaceAll('"app/', `"${release}/`));

@@ -1,0 +1,57 @@
+// How the editor dresses its lines. Only the lines in view are decorated.
+
+import { type Extension, type Line, StateEffect, StateField } from "@codemirror/state";
+import { Decoration, type DecorationSet, EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
+
+export interface Range {
+  start: number;
+  end: number;
+}
+
+function decorateLines(decorate: (line: Line, view: EditorView) => Decoration | undefined): Extension {
+  const decorations = (view: EditorView): DecorationSet => {
+    const { doc } = view.state;
+    const found = [];
+    for (let number = doc.lineAt(view.viewport.from).number; number <= doc.lineAt(view.viewport.to).number; number++) {
+      const line = doc.line(number);
+      const decoration = decorate(line, view);
+      if (decoration) found.push(decoration.range(line.from));
+    }
+    return Decoration.set(found);
+  };
+  return ViewPlugin.define(
+    (view: EditorView) => ({
+      lines: decorations(view),
+      update(update: ViewUpdate): void {
+        this.lines = decorations(update.view);
+      },
+    }),
+    { decorations: (plugin) => plugin.lines },
+  );
+}
+
+export const setCurrentState = StateEffect.define<Range | undefined>();
+
+const currentRange = StateField.define<Range | undefined>({
+  create: () => undefined,
+  update(range, { effects, changes }): Range | undefined {
+    const effect = effects.find((effect) => effect.is(setCurrentState));
+    if (effect) return effect.value;
+    return range && { start: changes.mapPos(range.start), end: changes.mapPos(range.end) };
+  },
+});
+
+const currentLine: Decoration = Decoration.line({ class: "cm-current-state" });
+
+export const currentState: Extension = [
+  currentRange,
+  decorateLines((line, view) => {
+    const range = view.state.field(currentRange);
+    return range && line.to >= range.start && line.from <= range.end ? currentLine : undefined;
+  }),
+];
+
+/** A wrapped line continues under its own text, so that long ARNs do not hide the nesting. */
+export const hangingIndent: Extension = decorateLines((line) =>
+  Decoration.line({ attributes: { style: `--hang: ${Math.min(line.text.search(/[^ ]|$/), 20) + 2}ch` } }),
+);

@@ -1,0 +1,19 @@
+//! The Web Worker. It holds the run and answers the page's questions, one at a time.
+
+use asl_playground::Session;
+use wasm_bindgen::prelude::*;
+use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
+
+fn main() -> Result<(), JsValue> {
+    console_error_panic_hook::set_once();
+    let scope = || js_sys::global().unchecked_into::<DedicatedWorkerGlobalScope>();
+    let mut session = Session::default();
+    // An error is thrown from the handler, which tells the page to replace this worker.
+    let answer = Closure::<dyn FnMut(MessageEvent) -> Result<(), JsValue>>::new(move |event: MessageEvent| {
+        let request = serde_wasm_bindgen::from_value(event.data())?;
+        scope().post_message(&session.answer(request, &serde_wasm_bindgen::Serializer::new())?)
+    });
+    scope().set_onmessage(Some(answer.into_js_value().unchecked_ref()));
+    // The first message says that it is ready.
+    scope().post_message(&JsValue::NULL)
+}

@@ -1,0 +1,178 @@
+//! The page's end of the worker: one request in flight, only the newest of each kind waiting, and a watchdog.
+
+use std::{cell::RefCell, collections::VecDeque, rc::Rc};
+
+use asl_playground::protocol::{Question, Request};
+use gloo_timers::callback::Timeout;
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+use web_sys::{MessageEvent, Worker};
+
+use crate::glue::start_worker;
+
+/// After this long, a new edit replaces the worker rather than wait for it.
+const PATIENCE_MILLISECONDS: u32 = 1_500;
+pub const DEADLINE_SECONDS: u32 = 30;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Loss {
+    /// The worker's files did not load.
+    NeverStarted,
+    Crashed,
+    Hung,
+}
+
+#[derive(Clone)]
+pub struct Client(Rc<RefCell<State>>);
+
+struct State {
+    worker: Option<Worker>,
+    phase: Phase,
+    waiting: VecDeque<Job>,
+    /// Counts workspaces. An answer about an earlier one is dropped.
+    revision: u64,
+    is_slow: bool,
+    watchdogs: Vec<Timeout>,
+    on_loss: Rc<dyn Fn(Loss)>,
+    on_slow: Rc<dyn Fn(bool)>,
+}
+
+enum Phase {
+    Starting,
+    Idle,
+    Asking(Job),
+}
+
+struct Job {
+    slot: Option<String>,
+    revision: u64,
+    request: Request,
+    deliver: Box<dyn FnOnce(JsValue)>,
+}
+
+impl Job {
+    fn opens(&self) -> bool {
+        matches!(self.request, Request::Open(_))
+    }
+}
+
+impl Client {
+    pub fn new(on_loss: impl Fn(Loss) + 'static, on_slow: impl Fn(bool) + 'static) -> Client {
+        Client(Rc::new(RefCell::new(State {
+            worker: None,
+            phase: Phase::Starting,
+            waiting: VecDeque::new(),
+            revision: 0,
+            is_slow: false,
+            watchdogs: Vec::new(),
+            on_loss: Rc::new(on_loss),
+            on_slow: Rc::new(on_slow),
+        })))
+    }
+
+    /// A question takes the place of one that is still waiting in the same `slot`.
+    pub fn ask<Q: Question>(&self, slot: Option<&str>, question: Q, then: impl FnOnce(Q::Answer) + 'static) {
+        let deliver = Box::new(|answer| then(serde_wasm_bindgen::from_value(answer).unwrap_throw()));
+        let mut state = self.0.borrow_mut();
+        let mut job =
+            Job { slot: slot.map(str::to_owned), revision: state.revision, request: question.into(), deliver };
+        state.waiting.retain(|waiting| job.slot.is_none() || waiting.slot != job.slot);
+        if job.opens() {
+            state.revision += 1;
+            job.revision = state.revision;
+        }
+        state.waiting.push_back(job);
+        drop(state);
+        self.advance();
+    }
+
+    fn advance(&self) {
+        let mut state = self.0.borrow_mut();
+        if state.is_slow && state.waiting.iter().any(Job::opens) {
+            state.stop_worker();
+        }
+        let Some(worker) = state.worker.clone() else {
+            // A new worker knows nothing until it is given a workspace.
+            state.waiting.retain(Job::opens);
+            if !state.waiting.is_empty() {
+                state.worker = Some(self.start());
+            }
+            return;
+        };
+        if matches!(state.phase, Phase::Idle)
+            && let Some(job) = state.waiting.pop_front()
+        {
+            // A seed can be too large for a JavaScript number.
+            let serializer = serde_wasm_bindgen::Serializer::new().serialize_large_number_types_as_bigints(true);
+            worker.post_message(&job.request.serialize(&serializer).unwrap_throw()).unwrap_throw();
+            state.phase = Phase::Asking(job);
+            let (slow, hung) = (self.clone(), self.clone());
+            state.watchdogs = vec![
+                Timeout::new(PATIENCE_MILLISECONDS, move || slow.grow_slow()),
+                Timeout::new(DEADLINE_SECONDS * 1000, move || hung.lose(Loss::Hung)),
+            ];
+        }
+    }
+
+    fn start(&self) -> Worker {
+        let (worker, heard, failed) = (start_worker(), self.clone(), self.clone());
+        let on_message = Closure::<dyn Fn(MessageEvent)>::new(move |event: MessageEvent| heard.receive(event.data()));
+        let on_error = Closure::<dyn Fn()>::new(move || {
+            let was_starting = matches!(failed.0.borrow().phase, Phase::Starting);
+            failed.lose(if was_starting { Loss::NeverStarted } else { Loss::Crashed });
+        });
+        worker.set_onmessage(Some(on_message.into_js_value().unchecked_ref()));
+        worker.set_onerror(Some(on_error.into_js_value().unchecked_ref()));
+        worker
+    }
+
+    fn receive(&self, answer: JsValue) {
+        let mut state = self.0.borrow_mut();
+        let phase = std::mem::replace(&mut state.phase, Phase::Idle);
+        let (revision, on_slow) = (state.revision, state.on_slow.clone());
+        state.is_slow = false;
+        state.watchdogs.clear();
+        drop(state);
+        // An overview is always shown: it may hold the only copy of a graph, and it keeps up with fast typing.
+        if let Phase::Asking(job) = phase
+            && (job.revision == revision || job.opens())
+        {
+            on_slow(false);
+            (job.deliver)(answer);
+        }
+        self.advance();
+    }
+
+    fn grow_slow(&self) {
+        self.0.borrow_mut().is_slow = true;
+        let on_slow = self.0.borrow().on_slow.clone();
+        on_slow(true);
+        self.advance();
+    }
+
+    fn lose(&self, loss: Loss) {
+        let mut state = self.0.borrow_mut();
+        if loss == Loss::NeverStarted {
+            state.waiting.clear();
+        }
+        state.stop_worker();
+        let (on_loss, on_slow) = (state.on_loss.clone(), state.on_slow.clone());
+        drop(state);
+        on_slow(false);
+        on_loss(loss);
+        self.advance();
+    }
+}
+
+impl State {
+    fn stop_worker(&mut self) {
+        if let Some(worker) = self.worker.take() {
+            worker.set_onmessage(None);
+            worker.set_onerror(None);
+            worker.terminate();
+        }
+        self.phase = Phase::Starting;
+        self.is_slow = false;
+        self.watchdogs.clear();
+    }
+}

@@ -1,0 +1,57 @@
+//! The frame of the page.
+
+use leptos::prelude::*;
+
+use super::{
+    drawer::Drawer,
+    flow::DataFlow,
+    graph::GraphPane,
+    icon::{self, IconButton},
+    masthead::Masthead,
+    sources::Sources,
+    splitter::{Side, Size, Splitter},
+    tabs::Tabs,
+};
+use crate::{model::Model, sharing};
+
+#[component]
+pub fn App() -> impl IntoView {
+    let model = Model::provide();
+    sharing::follow_links(model);
+    let (sources, flow) = (Size::default(), Size::default());
+    let pane = RwSignal::new(Some(1));
+
+    view! {
+        <div class="app" data-pane=move || pane.get()>
+            <Masthead />
+            <NoticeBar />
+            <nav class="phone-tabs">
+                <Tabs label="Panes" names=&["Edit", "Graph", "Data flow"] selected=pane />
+            </nav>
+            <main class="panes">
+                <Sources size=sources />
+                <Splitter label="Resize the editors" side=Side::Left size=sources />
+                <GraphPane />
+                <Splitter label="Resize the stages" side=Side::Right size=flow />
+                <DataFlow size=flow />
+            </main>
+            <Drawer />
+        </div>
+    }
+}
+
+#[component]
+fn NoticeBar() -> impl IntoView {
+    let model = Model::get();
+    move || {
+        model.notice.get().map(|notice| {
+            view! {
+                <div class="notice" role="alert" data-tone=notice.tone.name()>
+                    {icon::verdict(notice.tone)}
+                    <p>{notice.text}</p>
+                    <IconButton label="Dismiss" icon=icon::CROSS on:click=move |_| model.notice.set(None) />
+                </div>
+            }
+        })
+    }
+}

@@ -1,0 +1,85 @@
+//! The foot of the page: the transport, the result, and the tabs that open beneath them.
+
+use asl_playground::view::{Outcome, Tone};
+use leptos::prelude::*;
+
+use super::{
+    editor::problem,
+    flow::failure,
+    history::History,
+    icon::{self, icon},
+    splitter::{Side, Size, Splitter},
+    tabs::Tabs,
+    transport::Transport,
+    tree::tree,
+};
+use crate::model::Model;
+
+const TABS: &[&str] = &["Outcome", "History", "Variables", "Problems"];
+
+#[component]
+pub fn Drawer() -> impl IntoView {
+    let model = Model::get();
+    let (size, tab) = (Size::default(), RwSignal::new(None));
+    let name = Memo::new(move |_| tab.get().map(|index: usize| TABS[index]));
+    let badge = Callback::new(move |index: usize| {
+        let problems = model.problems.read();
+        let tone = if problems.iter().any(|problem| problem.is_error) { "bad" } else { "warn" };
+        let count = (TABS[index] == "Problems" && !problems.is_empty()).then(|| problems.len());
+        count.map(|count| view! { <span class="badge" data-tone=tone>{count}</span> }).into_any()
+    });
+    let panel = move |name| match name {
+        "Outcome" => (move || model.outcome.get().map(outcome)).into_any(),
+        "History" => view! { <History /> }.into_any(),
+        "Variables" => (move || match model.with_step(|step| step.variables.clone()).flatten() {
+            Some(variables) => tree(variables),
+            None => empty("No variables are set at this step. A state sets them with Assign."),
+        })
+        .into_any(),
+        _ => (move || match model.problems.get() {
+            problems if problems.is_empty() => empty("No problems."),
+            problems => problems.into_iter().map(|found| problem(found, true)).collect_view().into_any(),
+        })
+        .into_any(),
+    };
+
+    view! {
+        <Splitter label="Resize the drawer" side=Side::Below size attr:inert=move || name.get().is_none() />
+        <footer class="pane foot" class:open=move || name.get().is_some() style=size.style()>
+            <Transport />
+            <div class="bar">
+                <Tabs label="Details" names=TABS selected=tab closable=true badge />
+                <ResultLine />
+            </div>
+            <For each=move || name.get() key=|name| *name let:name>
+                <div class="tab-panel" role="tabpanel" aria-label=name>{panel(name)}</div>
+            </For>
+        </footer>
+    }
+}
+
+#[component]
+fn ResultLine() -> impl IntoView {
+    let model = Model::get();
+    let line = move || {
+        let (tone, status, summary) = match &*model.outcome.read() {
+            _ if model.is_slow.get() => (Tone::Active, "Running".to_owned(), String::new()),
+            None => (Tone::Active, "Loading the engine".to_owned(), String::new()),
+            Some(outcome) => (outcome.tone, outcome.status.clone(), outcome.summary.clone()),
+        };
+        view! {
+            <span class="badge" data-tone=tone.name()>{icon(icon::of_tone(tone))} {status}</span>
+            " "
+            <code class="clipped" title=summary.clone()>{summary.clone()}</code>
+        }
+    };
+    view! { <div class="result" role="status" aria-label="Result">{line}</div> }
+}
+
+fn outcome(outcome: Outcome) -> AnyView {
+    (outcome.failure.map(|found| failure(found, outcome.tone)), outcome.output.map(tree)).into_any()
+}
+
+pub fn empty(text: &'static str) -> AnyView {
+    view! { <p class="empty">{text}</p> }.into_any()
+}

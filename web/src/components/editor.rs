@@ -1,0 +1,110 @@
+//! A text of the workspace in CodeMirror, with its problems.
+
+use asl_playground::{
+    Part,
+    protocol::{Format, Seek},
+    view::{ProblemView, Tone},
+};
+use leptos::{html, prelude::*};
+use wasm_bindgen::prelude::*;
+
+use super::icon::{self, icon};
+use crate::{
+    glue::{self, to_js},
+    model::Model,
+};
+
+#[component]
+pub fn Editor(part: Part, #[prop(optional)] example: &'static str) -> impl IntoView {
+    let model = Model::get();
+    let is_definition = part == Part::Definition;
+    let part = StoredValue::new(part);
+    let parent = NodeRef::<html::Div>::new();
+    let editor = RwSignal::new_local(None::<glue::Editor>);
+    let with_editor = move |act: &dyn Fn(&glue::Editor)| _ = editor.read().as_ref().map(act);
+    let text = Memo::new(move |_| part.read_value().text(&model.workspace.read()).to_owned());
+    let problems = Memo::new(move |_| {
+        let is_mine = |problem: &&ProblemView| problem.part == *part.read_value();
+        model.problems.read().iter().filter(is_mine).cloned().collect::<Vec<_>>()
+    });
+
+    parent.on_load(move |parent| {
+        let on_edit = Closure::<dyn Fn(String)>::new(move |text| {
+            model.edit(|workspace| part.read_value().set_text(workspace, text));
+        });
+        let on_click = Closure::<dyn Fn(usize)>::new(move |offset| {
+            if is_definition {
+                model.seek(Seek::Offset(offset));
+            }
+        });
+        let (label, on_edit, on_click) = (part.read_value().title(), on_edit.into_js_value(), on_click.into_js_value());
+        editor.set(Some(glue::Editor::new(&parent, label, example, &text.get_untracked(), on_edit, on_click)));
+    });
+    on_cleanup(move || _ = editor.try_with_untracked(|editor| editor.as_ref().map(glue::Editor::destroy)));
+    Effect::new(move || with_editor(&|editor| editor.set_text(&text.read())));
+    Effect::new(move || with_editor(&|editor| editor.set_problems(to_js(&*problems.read()))));
+    Effect::new(move || {
+        if let Some((wanted, range)) = model.selection.get()
+            && wanted == *part.read_value()
+        {
+            // The editor's tab may be opening too, and a hidden editor cannot take the focus.
+            request_animation_frame(move || untrack(|| with_editor(&|editor| editor.select(to_js(&range)))));
+            model.selection.write_untracked().take();
+        }
+    });
+    if is_definition {
+        Effect::new(move |marked: Option<Option<usize>>| {
+            let (index, range) = model.with_step(|step| (step.index, step.range.clone())).unzip();
+            with_editor(&|editor| {
+                editor.mark_state(to_js(&range), marked.flatten().is_some_and(|was| Some(was) != index))
+            });
+            index
+        });
+    }
+
+    view! {
+        <div class="editor" node_ref=parent />
+        <FirstError part=part.get_value() />
+    }
+}
+
+#[component]
+pub fn FirstError(part: Part) -> impl IntoView {
+    let model = Model::get();
+    let error =
+        Memo::new(move |_| model.problems.read().iter().find(|found| found.is_error && found.part == part).cloned());
+    move || error.get().map(|error| view! { <div class="first-problem">{problem(error, false)}</div> })
+}
+
+/// A problem that leads to its place when it is clicked.
+pub fn problem(problem: ProblemView, names_part: bool) -> AnyView {
+    let model = Model::get();
+    let tone = if problem.is_error { Tone::Bad } else { Tone::Warn };
+    let place = if names_part { Some(problem.part_and_place()) } else { problem.place };
+    let selection = (problem.part, problem.range);
+    view! {
+        <button class="problem" data-tone=tone.name() on:click=move |_| model.selection.set(Some(selection.clone()))>
+            {icon::verdict(tone)}
+            <span>
+                {place.map(|place| view! { <span class="place">{place}</span> " " })}
+                {problem.message}
+                {problem.hint.map(|hint| view! { <span class="hint">{hint}</span> })}
+            </span>
+        </button>
+    }
+    .into_any()
+}
+
+#[component]
+pub fn FormatButton(part: Part) -> impl IntoView {
+    let model = Model::get();
+    let part = StoredValue::new(part);
+    let text = move || part.read_value().text(&model.workspace.read_untracked()).to_owned();
+    let format = move |_| {
+        model.ask(None, Format(text()), move |formatted| match (formatted, part.try_get_value()) {
+            (Some(formatted), Some(part)) => model.edit(|workspace| part.set_text(workspace, formatted)),
+            _ => model.notify(Tone::Warn, "Only valid JSON can be formatted. Mend the marked problem first."),
+        });
+    };
+    view! { <button class="button" on:click=format>{icon(icon::FORMAT)} <span>"Format"</span></button> }
+}

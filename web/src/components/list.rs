@@ -1,0 +1,81 @@
+//! A long list that draws only the rows in view, and asks the worker for others as it scrolls.
+
+use std::ops::Range;
+
+use asl_playground::view::{FIRST_ROWS, Window};
+use leptos::{html, prelude::*};
+
+/// How many rows are kept ready beyond each end of the view.
+const MARGIN: usize = 16;
+
+/// The rows that a list holds, and those that it would like to.
+pub struct Rows<T: 'static> {
+    pub window: RwSignal<Window<T>>,
+    pub wanted: StoredValue<Range<usize>>,
+}
+
+impl<T> Clone for Rows<T> {
+    fn clone(&self) -> Rows<T> {
+        *self
+    }
+}
+
+impl<T> Copy for Rows<T> {}
+
+impl<T: Send + Sync> Rows<T> {
+    pub fn new(window: Window<T>) -> Rows<T> {
+        Rows { window: RwSignal::new(window), wanted: StoredValue::new(FIRST_ROWS) }
+    }
+
+    /// The list may be gone by the time that the worker answers.
+    pub fn receive(self) -> impl FnOnce(Window<T>) {
+        move |window| _ = self.window.try_set(window)
+    }
+}
+
+#[component]
+pub fn List<T: Clone + Send + Sync + 'static>(
+    class: &'static str,
+    rows: Rows<T>,
+    #[prop(into)] fetch: Callback<Range<usize>>,
+    row: impl Fn(T) -> AnyView + Send + 'static,
+    /// A row to keep in view.
+    #[prop(optional, into)]
+    reveal: Option<Signal<Option<usize>>>,
+) -> impl IntoView {
+    let scroller = NodeRef::<html::Div>::new();
+    let row_height = move |scroller: &web_sys::HtmlDivElement| {
+        let height = f64::from(scroller.first_element_child()?.client_height());
+        (height > 0.0).then(|| height / rows.window.read_untracked().total as f64)
+    };
+    let fill = move || {
+        let Some(scroller) = scroller.get_untracked() else { return };
+        let Some(height) = row_height(&scroller) else { return };
+        let first = (f64::from(scroller.scroll_top()) / height) as usize;
+        let end = first + (f64::from(scroller.client_height()) / height) as usize + 2;
+        rows.wanted.set_value(first.saturating_sub(MARGIN)..end + MARGIN);
+        if !rows.window.read_untracked().covers(first.saturating_sub(MARGIN / 2)..end + MARGIN / 2) {
+            fetch.run(rows.wanted.get_value());
+        }
+    };
+    // An element can outlive its component, and so begin already scrolled.
+    Effect::new(move || scroller.with(|_| fill()));
+    let total = Memo::new(move |_| rows.window.read().total);
+    Effect::new(move |_| {
+        total.track();
+        let (row, scroller) = (reveal?.get()?, scroller.get()?);
+        let (top, height) = (row as f64 * row_height(&scroller)?, f64::from(scroller.client_height()));
+        if !(0.0..height * 0.7).contains(&(top - f64::from(scroller.scroll_top()))) {
+            scroller.set_scroll_top((top - height * 0.2) as i32);
+        }
+        Some(())
+    });
+
+    view! {
+        <div class=format!("list {class}") node_ref=scroller on:scroll=move |_| fill()>
+            <div style=move || rows.window.with(|window| format!("--total: {}; --first: {}", window.total, window.first))>
+                {move || rows.window.get().rows.into_iter().map(&row).collect_view()}
+            </div>
+        </div>
+    }
+}

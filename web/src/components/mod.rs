@@ -1,0 +1,21 @@
+//! The page's components. Each takes what it shows from the [`Model`](crate::model::Model).
+
+mod app;
+mod drawer;
+mod editor;
+mod flow;
+mod graph;
+mod history;
+mod icon;
+mod list;
+mod masthead;
+mod objects;
+mod settings;
+mod sources;
+mod splitter;
+mod tabs;
+mod transport;
+mod tree;
+mod viewport;
+
+pub use app::App;

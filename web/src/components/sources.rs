@@ -1,0 +1,61 @@
+//! The left column: the definition, and beneath it the rest of the workspace.
+
+use asl_playground::Part;
+use leptos::prelude::*;
+
+use super::{
+    editor::{Editor, FormatButton},
+    icon::{self, icon},
+    objects::Objects,
+    settings::Settings,
+    splitter::{Side, Size, Splitter},
+    tabs::Tabs,
+};
+use crate::model::Model;
+
+const PANELS: [Part; 4] = [Part::Input, Part::Mocks, Part::Object(String::new()), Part::Settings];
+const MOCKS_EXAMPLE: &str = r#"{ "State name": { "*": { "Return": 42 } } }"#;
+
+#[component]
+pub fn Sources(size: Size) -> impl IntoView {
+    let model = Model::get();
+    let (panels, tab) = (Size::default(), RwSignal::new(Some(0)));
+    let tab_of = |part: &Part| PANELS.iter().position(|panel| panel.title() == part.title());
+    let hides = move |index| move || tab.get() != Some(index);
+    Effect::new(move || {
+        if let Some(index) = model.selection.read().as_ref().and_then(|(part, _)| tab_of(part)) {
+            tab.set(Some(index));
+        }
+    });
+    let badge = Callback::new(move |index| {
+        let problems = model.problems.read();
+        let mut errors = problems.iter().filter(|problem| problem.is_error);
+        let is_broken = errors.any(|problem| tab_of(&problem.part) == Some(index));
+        is_broken.then(|| view! { <span class="badge" data-tone="bad">{icon(icon::CROSS)}</span> }).into_any()
+    });
+
+    view! {
+        <div class="sources" style=size.style()>
+            <div class="pane definition">
+                <header class="bar">
+                    <h2>"Definition"</h2>
+                    <span class="spacer" />
+                    <FormatButton part=Part::Definition />
+                </header>
+                <Editor part=Part::Definition example="Paste a state machine here" />
+            </div>
+            <Splitter label="Resize the panels" side=Side::Below size=panels />
+            <div class="pane panels" style=panels.style()>
+                <header class="bar">
+                    <Tabs label="Workspace" names=&["Input", "Mocks", "Objects", "Settings"] selected=tab badge />
+                </header>
+                <div class="tab-panel" role="tabpanel" hidden=hides(0)><Editor part=Part::Input example="{}" /></div>
+                <div class="tab-panel" role="tabpanel" hidden=hides(1)>
+                    <Editor part=Part::Mocks example=MOCKS_EXAMPLE />
+                </div>
+                <div class="tab-panel" role="tabpanel" hidden=hides(2)><Objects /></div>
+                <div class="tab-panel" role="tabpanel" hidden=hides(3)><Settings /></div>
+            </div>
+        </div>
+    }
+}

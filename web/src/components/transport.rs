@@ -1,0 +1,102 @@
+//! The buttons, keys and scrubber that move the cursor.
+
+use std::time::Duration;
+
+use leptos::{
+    ev::{self, KeyboardEvent},
+    prelude::*,
+};
+use wasm_bindgen::JsCast;
+
+use super::icon::{self, IconButton, icon};
+use crate::model::Model;
+
+const PACE: Duration = Duration::from_millis(900);
+
+#[component]
+pub fn Transport() -> impl IntoView {
+    let model = Model::get();
+    let last = move || model.steps.get().saturating_sub(1);
+    let is_playing = RwSignal::new(false);
+    let toggle_play = move || {
+        if !is_playing.get_untracked() && model.cursor.get_untracked() >= untrack(last) {
+            model.go_to(0);
+        }
+        is_playing.update(|is_playing| *is_playing = !*is_playing);
+    };
+    Effect::new(move || {
+        if !is_playing.get() {
+            return;
+        }
+        if model.cursor.get() >= last() {
+            is_playing.set(false);
+        } else if let Ok(timer) = set_timeout_with_handle(move || model.go_by(1), PACE) {
+            on_cleanup(move || timer.clear());
+        }
+    });
+    window_event_listener(ev::keydown, move |event| {
+        if is_for_others(&event) {
+            return;
+        }
+        match event.key().as_str() {
+            "ArrowLeft" => model.go_by(-1),
+            "ArrowRight" => model.go_by(1),
+            "Home" => model.go_to(0),
+            "End" => model.go_to(usize::MAX),
+            " " => toggle_play(),
+            _ => return,
+        }
+        event.prevent_default();
+    });
+    let position = move || match model.steps.get() {
+        0 => "No steps".to_owned(),
+        steps => format!("Step {} of {steps}", model.cursor.get() + 1),
+    };
+    let play = move || if is_playing.get() { "Pause" } else { "Play" };
+
+    view! {
+        <div class="transport" role="group" aria-label="Cursor">
+            <IconButton label="First step" key="Home" icon=icon::FIRST on:click=move |_| model.go_to(0) />
+            <IconButton label="Step back" key="←" icon=icon::BACK on:click=move |_| model.go_by(-1) />
+            <button
+                class="button primary play"
+                aria-label=play
+                title=move || format!("{} (Space)", play())
+                on:click=move |_| toggle_play()
+            >
+                {move || icon(if is_playing.get() { icon::PAUSE } else { icon::PLAY })}
+            </button>
+            <IconButton label="Step forward" key="→" icon=icon::FORWARD on:click=move |_| model.go_by(1) />
+            <IconButton label="Last step" key="End" icon=icon::LAST on:click=move |_| model.go_to(usize::MAX) />
+            <input
+                class="scrubber"
+                type="range"
+                aria-label="Step"
+                aria-valuetext=position
+                style=move || format!("--done: {}%", 100 * model.cursor.get() / last().max(1))
+                max=last
+                // The browser clamps the value to `max`, so it is set again when that changes.
+                prop:value=move || model.cursor.get().min(last())
+                on:input:target=move |event| model.go_to(event.target().value_as_number() as usize)
+            />
+            <span class="position">{position}</span>
+            <span class="clock" title=move || model.with_step(|step| format!("Virtual time: {}", step.timestamp))>
+                {icon(icon::CLOCK)}
+                {move || model.with_step(|step| step.elapsed.clone())}
+            </span>
+        </div>
+    }
+}
+
+/// Whether the key belongs to the browser, or to the control that has the focus.
+fn is_for_others(event: &KeyboardEvent) -> bool {
+    let owners = match event.key().as_str() {
+        " " => "input, select, .cm-editor, button",
+        _ => "input, select, .cm-editor",
+    };
+    let target = event.target().and_then(|target| target.dyn_into::<web_sys::Element>().ok());
+    let is_modified = event.alt_key() || event.ctrl_key() || event.meta_key() || event.shift_key();
+    is_modified
+        || event.default_prevented()
+        || target.is_some_and(|target| matches!(target.closest(owners), Ok(Some(_))))
+}

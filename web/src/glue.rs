@@ -1,0 +1,34 @@
+//! The TypeScript in `web/glue`, as Rust sees it.
+
+use wasm_bindgen::prelude::*;
+use web_sys::{HtmlElement, Worker};
+
+#[wasm_bindgen(raw_module = "./glue.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = startWorker)]
+    pub fn start_worker() -> Worker;
+
+    pub type Editor;
+
+    #[wasm_bindgen(constructor)]
+    pub fn new(parent: &HtmlElement, label: &str, example: &str, text: &str, edit: JsValue, click: JsValue) -> Editor;
+
+    #[wasm_bindgen(method, js_name = setText)]
+    pub fn set_text(this: &Editor, text: &str);
+
+    #[wasm_bindgen(method, js_name = setProblems)]
+    pub fn set_problems(this: &Editor, problems: JsValue);
+
+    #[wasm_bindgen(method, js_name = markState)]
+    pub fn mark_state(this: &Editor, range: JsValue, reveal: bool);
+
+    #[wasm_bindgen(method)]
+    pub fn select(this: &Editor, range: JsValue);
+
+    #[wasm_bindgen(method)]
+    pub fn destroy(this: &Editor);
+}
+
+pub fn to_js(value: &impl serde::Serialize) -> JsValue {
+    serde_wasm_bindgen::to_value(value).unwrap_or_default()
+}

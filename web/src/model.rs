@@ -1,0 +1,167 @@
+//! All that the page knows: the workspace, the worker's latest answers and the cursor. Components derive the rest.
+
+use std::ops::Range;
+
+use asl_playground::{
+    Part, RunStatus, Workspace,
+    layout::Graph,
+    protocol::{Open, Overview, Question, Seek},
+    view::{Outcome, ProblemView, StepView, Tone},
+};
+use leptos::prelude::*;
+
+use crate::client::{Client, DEADLINE_SECONDS, Loss};
+
+#[derive(Clone, Copy)]
+pub struct Model {
+    /// Change it through [`Model::edit`] or [`Model::open`], which run it.
+    pub workspace: RwSignal<Workspace>,
+    pub problems: RwSignal<Vec<ProblemView>>,
+    pub graph: RwSignal<Graph>,
+    /// Absent until the worker first answers.
+    pub outcome: RwSignal<Option<Outcome>>,
+    pub is_stale: RwSignal<bool>,
+    pub is_slow: RwSignal<bool>,
+    pub written: RwSignal<Vec<String>>,
+    pub steps: RwSignal<usize>,
+    /// It moves at once, and `step` follows when the worker answers.
+    pub cursor: RwSignal<usize>,
+    pub step: RwSignal<Option<StepView>>,
+    pub notice: RwSignal<Option<Notice>>,
+    /// A place that an editor is asked to show and select.
+    pub selection: RwSignal<Option<(Part, Range<usize>)>>,
+    /// Whether the worker has yet to answer for a workspace that was opened, rather than edited.
+    is_opening: StoredValue<bool>,
+    client: StoredValue<Option<Client>, LocalStorage>,
+}
+
+#[derive(Clone)]
+pub struct Notice {
+    pub tone: Tone,
+    pub text: String,
+}
+
+impl Model {
+    pub fn provide() -> Model {
+        let model = Model {
+            workspace: RwSignal::default(),
+            problems: RwSignal::default(),
+            graph: RwSignal::default(),
+            outcome: RwSignal::default(),
+            is_stale: RwSignal::default(),
+            is_slow: RwSignal::default(),
+            written: RwSignal::default(),
+            steps: RwSignal::default(),
+            cursor: RwSignal::default(),
+            step: RwSignal::default(),
+            notice: RwSignal::default(),
+            selection: RwSignal::default(),
+            is_opening: StoredValue::default(),
+            client: StoredValue::new_local(None),
+        };
+        let client = Client::new(move |loss| model.report(loss), move |is_slow| set_if_changed(model.is_slow, is_slow));
+        model.client.set_value(Some(client));
+        provide_context(model);
+        model
+    }
+
+    pub fn get() -> Model {
+        expect_context()
+    }
+
+    pub fn open(self, workspace: Workspace) {
+        self.cursor.set(workspace.step.unwrap_or_default());
+        self.workspace.set(workspace);
+        self.is_opening.set_value(true);
+        self.run();
+    }
+
+    pub fn edit(self, change: impl FnOnce(&mut Workspace)) {
+        self.workspace.update(change);
+        self.run();
+    }
+
+    /// The workspace as it would be saved: with the cursor.
+    pub fn snapshot(self) -> Workspace {
+        Workspace { step: Some(self.cursor.get_untracked()), ..self.workspace.get_untracked() }
+    }
+
+    pub fn go_to(self, step: usize) {
+        let step = step.min(self.steps.get_untracked().saturating_sub(1));
+        self.cursor.set(step);
+        self.ask(Some("seek"), Seek::Step(step), move |step| self.step.set(step));
+    }
+
+    pub fn go_by(self, steps: isize) {
+        self.go_to(self.cursor.get_untracked().saturating_add_signed(steps));
+    }
+
+    pub fn seek(self, seek: Seek) {
+        self.ask(Some("seek"), seek, move |step| {
+            if let Some(step) = step {
+                self.cursor.set(step.index);
+                self.step.set(Some(step));
+            }
+        });
+    }
+
+    pub fn ask<Q: Question>(self, slot: Option<&str>, question: Q, then: impl FnOnce(Q::Answer) + 'static) {
+        if let Some(client) = self.client.get_value() {
+            client.ask(slot, question, then);
+        }
+    }
+
+    pub fn notify(self, tone: Tone, text: impl Into<String>) {
+        self.notice.set(Some(Notice { tone, text: text.into() }));
+    }
+
+    /// Something about the step under the cursor.
+    pub fn with_step<T>(self, read: impl FnOnce(&StepView) -> T) -> Option<T> {
+        self.step.with(|step| step.as_ref().map(read))
+    }
+
+    fn run(self) {
+        let open = Open { workspace: self.snapshot(), is_edit: !self.is_opening.get_value() };
+        let is_edit = open.is_edit;
+        self.ask(Some("open"), open, move |overview| {
+            self.is_opening.update_value(|is_opening| *is_opening &= is_edit);
+            self.show(overview);
+        });
+    }
+
+    fn show(self, overview: Overview) {
+        if let Some(graph) = overview.graph {
+            self.graph.set(graph);
+        }
+        self.problems.set(overview.problems);
+        self.outcome.set(Some(overview.outcome));
+        self.written.set(overview.written);
+        set_if_changed(self.is_stale, overview.is_stale);
+        set_if_changed(self.steps, overview.steps);
+        if let Some(step) = &overview.step
+            && !self.is_opening.get_value()
+        {
+            self.cursor.set(step.index);
+        }
+        self.step.set(overview.step);
+    }
+
+    fn report(self, loss: Loss) {
+        let cause = match loss {
+            Loss::NeverStarted => "The engine did not load.".to_owned(),
+            Loss::Crashed => "The engine stopped unexpectedly.".to_owned(),
+            Loss::Hung => format!("The engine was stopped after {DEADLINE_SECONDS} seconds."),
+        };
+        self.is_stale.set(true);
+        self.outcome.set(Some(Outcome::explained(
+            RunStatus::Stopped,
+            format!("{cause} Your text is intact, and any edit runs it again."),
+        )));
+    }
+}
+
+fn set_if_changed<T: PartialEq + Send + Sync + 'static>(signal: RwSignal<T>, value: T) {
+    if *signal.read_untracked() != value {
+        signal.set(value);
+    }
+}
