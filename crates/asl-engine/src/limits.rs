@@ -3,6 +3,7 @@
 /// For an input, an output, a result, and all that one `Assign` sets.
 pub const PAYLOAD_BYTES: usize = 256 * 1024;
 pub const VARIABLES_BYTES: usize = 10 * 1024 * 1024;
+pub const NAME_CHARACTERS: usize = 80;
 pub const HISTORY_EVENTS: usize = 25_000;
 /// A year of 366 days, which is also the most that AWS accepts for `MaxDelaySeconds`.
 pub const STANDARD_SECONDS: u64 = 31_622_400;

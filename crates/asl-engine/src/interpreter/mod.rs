@@ -47,6 +47,8 @@ pub struct Interpreter {
     horizon: Time,
     tokens: HashMap<Text, FrameId>,
     pools: HashMap<Text, Pool>,
+    /// Those that Tasks chose, each of which a machine can use once.
+    execution_names: BTreeSet<(MachineId, Text)>,
     ambient: Ambient,
     evaluator: Evaluator,
     /// The memory that the run has taken, by fixed weights, so that every platform stops at the same place.
@@ -95,6 +97,7 @@ impl Interpreter {
             horizon: now,
             tokens: HashMap::new(),
             pools: HashMap::new(),
+            execution_names: BTreeSet::new(),
             ambient: Ambient::new(now, settings.seed),
             evaluator: Evaluator::default(),
             bytes: 0,

@@ -2,10 +2,13 @@
 
 use asl_query::timestamp;
 use asl_syntax::{Pattern, ResourceKind};
-use asl_value::{Value, object};
+use asl_value::{Text, Value, object};
 
 use super::{Flow, Interpreter, execution::Launch, frame::FrameId, task::pattern};
-use crate::{ExecutionId, Failure, MachineId, Reason, Source, Status, limits::playground::EXECUTION_DEPTH};
+use crate::{
+    ACCOUNT, ExecutionId, Failure, MachineId, REGION, Reason, Source, Status, limits::NAME_CHARACTERS,
+    limits::playground::EXECUTION_DEPTH,
+};
 
 /// How a Task relates to the execution that it starts.
 #[derive(Clone, Copy, PartialEq)]
@@ -51,9 +54,13 @@ impl Interpreter {
             },
             Some(input) => input.clone(),
         };
+        let name = arguments.get("Name").and_then(Value::as_text).cloned();
+        if let Some(Err(refusal)) = name.as_ref().map(|name| self.claim_name(machine, name)) {
+            return Some(Err(refusal));
+        }
         let answers_at_once = matches!(relation, Relation::Sdk | Relation::Optimized(Pattern::RequestResponse));
         let id = self.launch(Launch {
-            name: arguments.get("Name").and_then(Value::as_text).cloned(),
+            name,
             parent: Some(self.as_parent(frame, 0)),
             waiter: (!answers_at_once).then_some(frame),
             ..Launch::of(&self.trace, machine, input)
@@ -68,6 +75,20 @@ impl Interpreter {
             self.submit(frame, response);
         }
         None
+    }
+
+    fn claim_name(&mut self, machine: MachineId, name: &Text) -> Flow {
+        let is_forbidden =
+            |next: char| next.is_whitespace() || next.is_control() || r##"<>{}[]?*"#%\^|~`$&,;:/"##.contains(next);
+        let (error, cause) = if !(1..=NAME_CHARACTERS).contains(&name.chars().count()) || name.contains(is_forbidden) {
+            ("StepFunctions.InvalidNameException", format!("Invalid Name: '{name}'"))
+        } else if self.execution_names.insert((machine, name.clone())) {
+            return Ok(());
+        } else {
+            let arn = format!("arn:aws:states:{REGION}:{ACCOUNT}:execution:{}:{name}", self.trace[machine].name);
+            ("StepFunctions.ExecutionAlreadyExistsException", format!("Execution Already Exists: '{arn}'"))
+        };
+        Err(Failure::new(error, cause, Reason::Task).into())
     }
 
     pub(super) fn nested_ended(&mut self, frame: FrameId, id: ExecutionId) {

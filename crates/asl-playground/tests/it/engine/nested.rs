@@ -65,3 +65,16 @@ fn recursion_is_bounded() {
     calling("states:startExecution.sync", r#""Parameters": {"StateMachineArn.$": "$$.StateMachine.Id"}"#)
         .gives("STOPPED: Executions started one another 50 deep, which is the playground's limit.");
 }
+
+#[test]
+fn an_executions_name_must_be_valid_and_new() {
+    let named = |name: &str| {
+        let start = format!(
+            r#""Type": "Task", "Resource": "arn:aws:states:::states:startExecution", "Parameters": {{"StateMachineArn": "Child", "Name": "{name}"}}"#
+        );
+        let machines = [("Child".into(), machine(NAP).definition)].into();
+        outcome(&Workspace { machines, ..machine(&super::forks::map(&start, "")).input("[1, 2]") })
+    };
+    assert_eq!(named("a b"), "StepFunctions.InvalidNameException: Invalid Name: 'a b'");
+    assert!(named("once").starts_with("StepFunctions.ExecutionAlreadyExistsException"));
+}
