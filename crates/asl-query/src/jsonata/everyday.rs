@@ -78,10 +78,7 @@ fn everyday(node: &AstNode, room: usize) -> Option<Everyday> {
         Number(number) => Everyday::Literal(self::Number::from_f64(*number)?.into()),
         Boolean(truth) => Everyday::Literal((*truth).into()),
         Null => Everyday::Literal(Value::Null),
-        // Where no variable has its name, `$sum` is a function.
-        Variable(name) if !name.is_empty() && super::JsonataFunction::position(name).is_none() => {
-            Everyday::Variable(name.as_str().into())
-        }
+        Variable(name) if !name.is_empty() => Everyday::Variable(name.as_str().into()),
         Name(key) => Everyday::Field(key.as_str().into()),
         Path { steps } => match &steps[..] {
             [only] if only.stages.is_empty() && !binds(only) => inner(&only.node)?,

@@ -20,7 +20,7 @@ pub(super) const FREE_LOOPS: usize = 8;
 const SHORT: usize = 24;
 
 pub(super) fn plant(mut tree: AstNode, variables: &IndexMap<Text, Reach>, free_loops: usize) -> AstNode {
-    let mut planter = Planter { nodes: 0, free_loops };
+    let mut planter = Planter { nodes: 0, free_loops, defined: Vec::new(), may_recurse: false };
     planter.visit(&mut tree, Place::TOP);
     let mut statements = Vec::new();
     for (at, name) in variables.keys().enumerate() {
@@ -67,6 +67,9 @@ struct Planter {
     /// Counts the nodes visited that no loop has yet been charged for.
     nodes: usize,
     free_loops: usize,
+    /// The functions whose definitions have ended. Calling only these, no function can come to call itself.
+    defined: Vec<String>,
+    may_recurse: bool,
 }
 
 impl Planter {
@@ -108,8 +111,9 @@ impl Planter {
                 }
             }
             // A function knows its own name only if it is assigned directly.
-            Binary { op: BinaryOp::ColonEqual, rhs, .. } if matches!(**rhs, Lambda { .. }) => {
+            Binary { op: BinaryOp::ColonEqual, lhs, rhs } if matches!(**rhs, Lambda { .. }) => {
                 self.visit(rhs, Place { keeps_shape: true, ..inner });
+                self.defined.extend(callee(lhs).map(Into::into));
                 weigh(node, place);
             }
             Binary { op: BinaryOp::And | BinaryOp::Or, lhs, rhs } => {
@@ -254,7 +258,9 @@ impl Planter {
         if function.name == "replace" && given.len() == 2 && place.repeats && is_literal(&given[0]) {
             given.insert(0, tree::context());
         }
-        let is_told = !place.keeps_shape;
+        let callback = given.get(function.callback().unwrap_or(2)).filter(|callback| !is_literal(callback));
+        callback.into_iter().for_each(|callback| self.note_call(callback));
+        let is_told = !place.keeps_shape && !place.is_tail;
         for argument in &mut given {
             let keeps_shape = matches!(argument, AstNode::Lambda { .. });
             self.visit(
@@ -272,8 +278,18 @@ impl Planter {
         } else if let Some(first) = given.first_mut().filter(|first| !matches!(first, AstNode::Lambda { .. })) {
             wrap(first, |first| Hook::Spread.call([first]));
         }
+        // A function's last call returns its sequence as it is. Only the need to count depth outweighs that.
+        let place = Place { keeps_shape: place.keeps_shape || (place.is_tail && !self.may_recurse), ..place };
+        if let Some(first) = given.first_mut().filter(|_| place.keeps_shape) {
+            wrap(first, |first| Hook::Callee.call([AstNode::string(function.name), first]));
+        }
         *node = tree::call(function.name, given);
         nest(node, place);
+    }
+
+    fn note_call(&mut self, function: &AstNode) {
+        let is_defined = callee(function).is_some_and(|name| self.defined.iter().any(|defined| defined == name));
+        self.may_recurse |= !is_defined && !matches!(function, AstNode::Lambda { .. } | AstNode::Transform { .. });
     }
 
     /// Pays for what a partial application holds on to, which includes its function unless that is written in place.
@@ -293,6 +309,12 @@ impl Planter {
     /// A call to a function of the expression's own.
     fn call(&mut self, node: &mut AstNode, place: Place) {
         let is_chain = matches!(node, AstNode::Binary { .. });
+        match &*node {
+            AstNode::Call { procedure: function, .. } | AstNode::Binary { rhs: function, .. } => {
+                self.note_call(function)
+            }
+            call => self.note_call(call),
+        }
         let is_partial = children(node).iter().any(|(child, _)| matches!(child, AstNode::Placeholder));
         if is_partial && place.repeats {
             return self.partial(node, place);
@@ -316,7 +338,7 @@ fn nest(node: &mut AstNode, place: Place) {
 
 fn callee(node: &AstNode) -> Option<&str> {
     match node {
-        AstNode::Function { name, .. } => Some(name),
+        AstNode::Function { name, .. } | AstNode::Variable(name) => Some(name),
         AstNode::Path { steps } => callee(&steps[0].node),
         _ => None,
     }

@@ -84,6 +84,8 @@ hooks! {
     Locate,
     /// `(value)`: a partial application holds it.
     Hold,
+    /// `(name, value)`: the first argument of a call that `Enter` is not told of.
+    Callee,
     /// `(value)`: an argument of `$match`.
     Match,
     /// The three arguments of a `$replace`, each in turn.
@@ -227,6 +229,11 @@ impl State {
             Hook::Search => self.meter.spend(length(last) / 4)?,
             Hook::Walk => self.walk(argument(0), &args[1..])?,
             Hook::Second => {}
+            Hook::Callee => {
+                if let Some((_, name)) = self.calls.last_mut() {
+                    *name = argument(0).clone();
+                }
+            }
             // The library hides what a partial application holds, so a chain of them is kept short by its price.
             Hook::Hold if last.is_function() || last.is_array() || last.is_object() => {
                 self.meter.spend(PARTIAL_COST)?

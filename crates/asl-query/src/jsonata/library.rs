@@ -3,7 +3,7 @@
 use std::{cell::RefCell, rc::Rc};
 
 use jsonata_core::{
-    ast::{AstNode, PathStep, Stage},
+    ast::AstNode,
     evaluator::{Evaluator, EvaluatorError},
     functions::string::build_regex,
     value::JValue,
@@ -41,11 +41,10 @@ impl Library {
     }
 
     pub fn call(&mut self, name: &'static str, context: &JValue, args: &[JValue]) -> Outcome {
-        let call = self.calls.entry((name, args.len())).or_insert_with(|| {
-            let call = tree::call(name, args.iter().map(|_| tree::call("next", [])));
-            // `[]` keeps a sequence of one item whole, for the caller's own `[]` to see.
-            AstNode::Path { steps: vec![PathStep::with_stages(call, vec![Stage::KeepArray])] }
-        });
+        let call = self
+            .calls
+            .entry((name, args.len()))
+            .or_insert_with(|| tree::kept(tree::call(name, args.iter().map(|_| tree::call("next", [])))));
         self.arguments.borrow_mut().extend(args.iter().rev().cloned());
         let mut result = self.evaluator.evaluate(call, context).map_err(|error| blame(error, name, args.len()))?;
         if let JValue::Array(items) = &mut result {
@@ -80,9 +79,8 @@ impl State {
         match (name, args) {
             // The library compares each item or key with each one that it has kept.
             ("distinct" | "keys", [JValue::Array(items)]) => self.meter.spend((items.len() as u64).pow(2) / 32)?,
-            ("string", [value, JValue::Bool(true)]) => {
-                let bytes = self.meter.weigh_indented(value, &self.bridge)?;
-                self.meter.allocate(bytes)?;
+            ("string", _) if all.first().is_some_and(|value| !value.is_string()) => {
+                self.meter.print(all[0], &self.bridge, args.get(1) == Some(&JValue::Bool(true)))?;
             }
             _ => {}
         }

@@ -20,6 +20,8 @@ const MAX_STEPS: u64 = 20_000_000;
 /// Weighing a value again is cheaper than remembering it, up to this many steps.
 const WORTH_REMEMBERING: u64 = 32;
 
+/// The library's printer needs much of a browser's stack for each level.
+const MAX_PRINTED_DEPTH: usize = 400;
 /// A function takes this much more stack to free than an array does.
 const CLOSURE_LEVELS: usize = 2;
 
@@ -72,10 +74,11 @@ impl Meter {
         Ok(self.weight(value, bridge, MAX_DEPTH)?.bytes)
     }
 
-    /// About the bytes of the value's JSON text with indentation.
-    pub fn weigh_indented(&mut self, value: &JValue, bridge: &Bridge) -> Outcome<u64> {
-        let Weight { bytes, depth } = self.weight(value, bridge, MAX_DEPTH)?;
-        Ok(bytes / WORD * depth as u64)
+    /// Pays for writing the value as JSON text.
+    pub fn print(&mut self, value: &JValue, bridge: &Bridge, is_indented: bool) -> Outcome<()> {
+        let Weight { bytes, depth } = self.weight(value, bridge, MAX_PRINTED_DEPTH)?;
+        self.spend(bytes / 2)?;
+        self.allocate(if is_indented { bytes / WORD * depth as u64 } else { 0 })
     }
 
     /// Functions that hold functions nest as data does, and are freed by recursion.

@@ -123,7 +123,7 @@ impl Resolver {
 
     fn path(&mut self, steps: &mut [PathStep], has_context: bool) -> Result<(), Refusal> {
         let key = |pair: &[PathStep]| match &pair[1].node {
-            AstNode::Name(key) if pair[0].stages.is_empty() => Some(key.as_str().into()),
+            AstNode::Name(key) if pair[0].stages.is_empty() && pair[0].focus.is_none() => Some(key.as_str().into()),
             _ => None,
         };
         let mut keys: Vec<Text> = steps.windows(2).map_while(key).collect();
@@ -237,7 +237,7 @@ fn as_lambda(position: usize, arity: usize) -> AstNode {
     // No expression can spell these names, so they hide nothing.
     let params: Vec<String> = (0..arity).map(|at| format!(" {at}")).collect();
     let body = builtin_call(position, AstNode::Null, params.iter().map(AstNode::variable).collect());
-    AstNode::Lambda { params, body: Box::new(body), signature: None, thunk: false }
+    AstNode::Lambda { params, body: Box::new(body), signature: None, thunk: true }
 }
 
 fn at_top_level(name: &str, bare_name: Option<Text>) -> Refusal {

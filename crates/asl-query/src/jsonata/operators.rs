@@ -26,8 +26,7 @@ impl State {
         if let Some(integer) = value.as_f64().and_then(|float| self.bridge.long_integer(float)) {
             return Ok(JValue::string(integer.to_string()));
         }
-        let bytes = self.weigh(value)?;
-        self.meter.spend(bytes / 2)?;
+        self.meter.print(value, &self.bridge, false)?;
         Ok(string::string(value, None)?)
     }
 
@@ -91,7 +90,8 @@ impl State {
             JValue::Undefined => Ok(JValue::Undefined),
             JValue::Number(number) => Ok(JValue::Number(-number)),
             _ => self
-                .weigh(value)
+                .meter
+                .print(value, &self.bridge, false)
                 .and_then(|_| Err(failure(format!("D1002: Cannot negate a non-numeric value: {}", shown(value))))),
         }
     }

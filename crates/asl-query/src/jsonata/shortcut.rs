@@ -10,7 +10,7 @@ use jsonata_core::ast::BinaryOp;
 use rustc_hash::FxBuildHasher;
 
 use super::{
-    bound,
+    JsonataFunction, bound,
     everyday::{Everyday, Filter, Step},
     meter::MAX_BYTES,
     operators::text_order,
@@ -98,7 +98,11 @@ impl<'a> Shortcut<'a> {
         self.spend(1)?;
         Some(match expression {
             Everyday::Literal(value) => Got::Found(value),
-            Everyday::Variable(name) => bound(self.bindings, name).map_or(Got::Nothing, Got::Found),
+            Everyday::Variable(name) => match bound(self.bindings, name) {
+                Some(value) => Got::Found(value),
+                // Where no variable has its name, `$sum` is a function.
+                None => JsonataFunction::position(name).is_none().then_some(Got::Nothing)?,
+            },
             Everyday::Field(key) => match context {
                 Got::Found(Value::Object(object)) => {
                     self.spend(object.len() / 16)?;

@@ -1,6 +1,6 @@
 //! Walking and building the library's syntax tree.
 
-use jsonata_core::ast::{AstNode, Stage};
+use jsonata_core::ast::{AstNode, PathStep, Stage};
 
 /// A node's direct children in the order written, each with whether it runs once for every item of some sequence,
 /// with that item as its context.
@@ -50,6 +50,11 @@ pub(super) fn wrap(node: &mut AstNode, wrapper: impl FnOnce(AstNode) -> AstNode)
 
 pub(super) fn call(name: &str, args: impl IntoIterator<Item = AstNode>) -> AstNode {
     AstNode::Function { name: name.into(), args: args.into_iter().collect(), is_builtin: true }
+}
+
+/// `node[]`, which keeps a sequence of one item whole on its way through a planted call.
+pub(super) fn kept(node: AstNode) -> AstNode {
+    AstNode::Path { steps: vec![PathStep::with_stages(node, vec![Stage::KeepArray])] }
 }
 
 pub(super) fn number(number: usize) -> AstNode {

@@ -2,4 +2,5 @@
 #![cfg(test)]
 
 mod intrinsics;
+mod jsonata;
 mod paths;
