@@ -86,6 +86,8 @@ hooks! {
     Hold,
     /// `(name, value)`: the first argument of a call that `Enter` is not told of.
     Callee,
+    /// `(value)`: a function returns it, and only the caller may unwrap a sequence of one item.
+    Release,
     /// `(value)`: an argument of `$match`.
     Match,
     /// The three arguments of a `$replace`, each in turn.
@@ -229,6 +231,13 @@ impl State {
             Hook::Search => self.meter.spend(length(last) / 4)?,
             Hook::Walk => self.walk(argument(0), &args[1..])?,
             Hook::Second => {}
+            Hook::Release => {
+                let mut value = last.clone();
+                if let JValue::Array(items) = &mut value {
+                    items.keep_singleton = false;
+                }
+                return Ok(value);
+            }
             Hook::Callee => {
                 if let Some((_, name)) = self.calls.last_mut() {
                     *name = argument(0).clone();
