@@ -1,6 +1,8 @@
 // What the page's Rust imports from JavaScript.
 
+export { download } from "./download";
 export { Editor } from "./editor";
+export { moveInMenu } from "./menu";
 
 export function startWorker(): Worker {
   return new Worker(new URL("start-worker.js", import.meta.url), { type: "module" });

@@ -8,6 +8,12 @@ extern "C" {
     #[wasm_bindgen(js_name = startWorker)]
     pub fn start_worker() -> Worker;
 
+    /// Has the browser save the text as a file.
+    pub fn download(name: &str, text: &str);
+
+    #[wasm_bindgen(js_name = moveInMenu)]
+    pub fn move_in_menu(list: &HtmlElement, event: &web_sys::KeyboardEvent);
+
     pub type Editor;
 
     #[wasm_bindgen(constructor)]

@@ -1,6 +1,7 @@
 //! The page's components. Each takes what it shows from the [`Model`](crate::model::Model).
 
 mod app;
+mod dialog;
 mod drawer;
 mod editor;
 mod flow;
@@ -9,6 +10,7 @@ mod history;
 mod icon;
 mod list;
 mod masthead;
+mod menu;
 mod objects;
 mod settings;
 mod sources;

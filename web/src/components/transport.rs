@@ -91,8 +91,8 @@ pub fn Transport() -> impl IntoView {
 /// Whether the key belongs to the browser, or to the control that has the focus.
 fn is_for_others(event: &KeyboardEvent) -> bool {
     let owners = match event.key().as_str() {
-        " " => "input, select, .cm-editor, button",
-        _ => "input, select, .cm-editor",
+        " " => "input, select, textarea, .cm-editor, dialog, [popover], button",
+        _ => "input, select, textarea, .cm-editor, dialog, [popover]",
     };
     let target = event.target().and_then(|target| target.dyn_into::<web_sys::Element>().ok());
     let is_modified = event.alt_key() || event.ctrl_key() || event.meta_key() || event.shift_key();
