@@ -6,7 +6,7 @@ use asl_playground::{
     Part, RunStatus, Workspace,
     layout::Graph,
     protocol::{Open, Overview, Question, Seek},
-    view::{Outcome, ProblemView, StepView, Tone},
+    view::{Outcome, OutsideView, ProblemView, StepView, Tone},
 };
 use leptos::prelude::*;
 
@@ -23,6 +23,9 @@ pub struct Model {
     pub is_stale: RwSignal<bool>,
     pub is_slow: RwSignal<bool>,
     pub written: RwSignal<Vec<String>>,
+    pub outside: RwSignal<OutsideView>,
+    /// The definition in the editor and the graph. Change it through [`Model::show_machine`].
+    pub shown: RwSignal<Part>,
     pub steps: RwSignal<usize>,
     /// It moves at once, and `step` follows when the worker answers.
     pub cursor: RwSignal<usize>,
@@ -51,6 +54,8 @@ impl Model {
             is_stale: RwSignal::default(),
             is_slow: RwSignal::default(),
             written: RwSignal::default(),
+            outside: RwSignal::default(),
+            shown: RwSignal::new(Part::Definition),
             steps: RwSignal::default(),
             cursor: RwSignal::default(),
             step: RwSignal::default(),
@@ -72,6 +77,7 @@ impl Model {
     pub fn open(self, workspace: Workspace) {
         self.cursor.set(workspace.step.unwrap_or_default());
         self.workspace.set(workspace);
+        self.shown.set(Part::Definition);
         self.is_opening.set_value(true);
         self.run();
     }
@@ -79,6 +85,13 @@ impl Model {
     pub fn edit(self, change: impl FnOnce(&mut Workspace)) {
         self.workspace.update(change);
         self.run();
+    }
+
+    pub fn show_machine(self, part: Part) {
+        if *self.shown.read_untracked() != part {
+            self.shown.set(part);
+            self.run();
+        }
     }
 
     /// The workspace as it would be saved: with the cursor.
@@ -121,7 +134,11 @@ impl Model {
     }
 
     fn run(self) {
-        let open = Open { workspace: self.snapshot(), is_edit: !self.is_opening.get_value() };
+        let open = Open {
+            workspace: self.snapshot(),
+            is_edit: !self.is_opening.get_value(),
+            shown: self.shown.get_untracked(),
+        };
         let is_edit = open.is_edit;
         self.ask(Some("open"), open, move |overview| {
             self.is_opening.update_value(|is_opening| *is_opening &= is_edit);
@@ -136,6 +153,7 @@ impl Model {
         self.problems.set(overview.problems);
         self.outcome.set(Some(overview.outcome));
         self.written.set(overview.written);
+        set_if_changed(self.outside, overview.outside);
         set_if_changed(self.is_stale, overview.is_stale);
         set_if_changed(self.steps, overview.steps);
         if let Some(step) = &overview.step

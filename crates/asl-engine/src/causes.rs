@@ -50,11 +50,17 @@ impl Place<'_> {
                 (RUNTIME, format!("There was an error while evaluating the intrinsic function: {text}. {detail}"))
             }
             Problem::Undefined => jsonata("returned nothing (undefined)."),
+            Problem::Jsonata(problem) if problem.is_playground_limit() => {
+                return Failure::stopped(format!("The playground cannot evaluate {text}: {}", problem.message))
+                    .at(field);
+            }
             Problem::Jsonata(problem) => jsonata(&problem.ending()),
             Problem::TooLarge => return too_large(self.state, usize::MAX).at(field),
             Problem::TooCostly => {
-                return Failure::stopped(format!("The path {text} looks at more nodes than the playground allows."))
-                    .at(field);
+                return Failure::stopped(format!(
+                    "At {text}, the run's queries had done more work than the playground allows."
+                ))
+                .at(field);
             }
         };
         self.failure(name, &detail, Reason::Query(error)).at(field)

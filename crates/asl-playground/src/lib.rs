@@ -14,7 +14,6 @@ mod session;
 pub mod view;
 mod workspace;
 
-pub use outside::activity_name;
 pub use problem::{Part, Problem};
 pub use run::{MAIN_MACHINE, Question, Run, RunStatus, run};
 pub use sample_input::sample_input;

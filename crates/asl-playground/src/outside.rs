@@ -23,7 +23,7 @@ pub(crate) struct Outside {
     calls: HashMap<Text, usize>,
     /// That name and the attempt number, for each Task that a person may have to answer.
     pub(crate) asked: HashMap<VisitId, (Text, usize)>,
-    /// The tokens are the engine's, but whether any was sent to another machine shows here.
+    /// Until one is started, a token that a Task sends back can only be some outside execution's.
     started_machines: bool,
 }
 
@@ -54,10 +54,8 @@ impl Outside {
         at_once(source, submitted, Outcome::Return(response))
     }
 
-    /// A machine is named by the last part of its ARN, or by a placeholder that stands for the whole ARN.
     fn start(&mut self, resource: &Resource, arguments: &Value) -> Option<Outcome> {
-        step_functions_action(resource).filter(|action| matches!(*action, "startExecution" | "startSyncExecution"))?;
-        let name = last_name(arguments.get("StateMachineArn")?.as_str()?, ":stateMachine:");
+        let name = machine_to_start(resource, arguments)?;
         let machine = self.machines.iter().rposition(|machine| machine == name)?;
         self.started_machines = true;
         Some(Outcome::Start(MachineId(machine as u32)))
@@ -119,12 +117,18 @@ pub(crate) fn mock_name(machines: &[Text], machine: MachineId, state: &Text) -> 
     if machine == MachineId::MAIN { state.clone() } else { format!("{}/{state}", machines[machine.0 as usize]).into() }
 }
 
-pub fn activity_name(arn: &str) -> &str {
+/// A machine is named by the last part of its ARN, or by a placeholder that stands for the whole ARN.
+pub(crate) fn machine_to_start<'a>(resource: &Resource, arguments: &'a Value) -> Option<&'a str> {
+    step_functions_action(resource).filter(|action| matches!(*action, "startExecution" | "startSyncExecution"))?;
+    Some(last_name(arguments.get("StateMachineArn")?.as_str()?, ":stateMachine:"))
+}
+
+pub(crate) fn activity_name(arn: &str) -> &str {
     last_name(arn, ":activity:")
 }
 
 /// The name in an ARN, without a version or an alias, and without the braces of a placeholder.
-pub(crate) fn last_name<'a>(arn: &'a str, kind: &str) -> &'a str {
+fn last_name<'a>(arn: &'a str, kind: &str) -> &'a str {
     let name = arn.split_once(kind).map_or(arn, |(_, name)| name.split(':').next().unwrap_or(name));
     name.strip_prefix("${").and_then(|name| name.strip_suffix('}')).unwrap_or(name)
 }

@@ -89,7 +89,7 @@ impl Part {
             Part::Input => "Input",
             Part::Mocks => "Mocks",
             Part::Settings => "Settings",
-            Part::Machine(_) => "Machines",
+            Part::Machine(_) => "Machine",
             Part::Object(_) => "Objects",
         }
     }

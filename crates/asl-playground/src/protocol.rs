@@ -7,9 +7,10 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::{
-    Workspace,
+    Part, Workspace,
     layout::Graph,
-    view::{Child, EventRow, Outcome, ProblemView, Row, StepView, Tree, Window},
+    mocks::{ConfigFile, MockForm},
+    view::{Child, EventRow, Outcome, OutsideView, ProblemView, Row, StepView, Tree, Window},
 };
 
 pub trait Question: Into<Request> {
@@ -56,6 +57,11 @@ questions! {
     event(Event) -> Option<Tree>;
     written(Written) -> Option<String>;
     format(Format) -> Option<String>;
+    read_mock(ReadMock) -> Option<MockForm>;
+    write_mock(WriteMock) -> Result<String, String>;
+    export_mocks(ExportMocks) -> Result<ConfigFile, String>;
+    sample_input(SampleInput) -> Option<String>;
+    check_json(CheckJson) -> Option<String>;
 }
 
 /// Checks and runs a workspace.
@@ -64,6 +70,8 @@ pub struct Open {
     pub workspace: Workspace,
     /// Whether it is an edit of the last one. If so the cursor stays on its state, and if not it goes to `step`.
     pub is_edit: bool,
+    /// The definition whose graph is drawn.
+    pub shown: Part,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -78,6 +86,7 @@ pub struct Overview {
     pub step: Option<StepView>,
     /// The `bucket/key` of each object that the run wrote.
     pub written: Vec<String>,
+    pub outside: OutsideView,
 }
 
 /// Moves the cursor. There is no answer if the run never went there.
@@ -122,3 +131,28 @@ pub struct Written(pub String);
 /// Lays out JSON text. There is no answer if it is broken.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Format(pub String);
+
+/// One state's mocks as a form. There is no answer if the form cannot hold them.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ReadMock {
+    pub mocks: String,
+    pub state: String,
+}
+
+/// The mocks' text with a form written into it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct WriteMock {
+    pub into: ReadMock,
+    pub form: MockForm,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ExportMocks(pub Workspace);
+
+/// An input made from the paths that the definition reads.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SampleInput(pub Workspace);
+
+/// Why a text is not JSON, if it is not.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CheckJson(pub String);

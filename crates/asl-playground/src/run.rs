@@ -21,6 +21,8 @@ pub struct Run {
     /// One for each machine, by [`MachineId`], whether or not it is valid.
     pub outlines: Vec<Outline>,
     pub problems: Vec<Problem>,
+    /// The machines' names, by [`MachineId`].
+    names: Vec<Text>,
     /// Absent if a problem is an error.
     replay: Option<Replay>,
 }
@@ -69,13 +71,13 @@ impl Run {
     }
 
     fn start_with(workspace: &Workspace, actions: &[Action]) -> Run {
-        let mut run = Run { outlines: Vec::new(), problems: Vec::new(), replay: None };
         let names: Vec<Text> =
             [MAIN_MACHINE].into_iter().chain(workspace.machines.keys().map(String::as_str)).map(Text::from).collect();
+        let mut run = Run { outlines: Vec::new(), problems: Vec::new(), names: names.clone(), replay: None };
         let machines = run.check_machines(workspace, &names);
         let input = run.keep(input(&workspace.input));
         let start_time = run.keep(start_time(workspace));
-        let tasks = run.task_names(&names);
+        let tasks = run.task_names();
         let mut later_mocks = vec![Mocks::parse(&workspace.mocks, &tasks, &mut run.problems)];
         later_mocks.extend(actions.iter().rev().filter_map(|action| match action {
             Action::Redrive { mocks } => Some(Mocks::parse(mocks, &tasks, &mut Vec::new())),
@@ -114,10 +116,31 @@ impl Run {
         machines.collect::<Vec<_>>().into_iter().collect()
     }
 
-    fn task_names(&self, machines: &[Text]) -> Vec<Text> {
+    pub fn part_of(&self, machine: MachineId) -> Part {
+        if machine == MachineId::MAIN {
+            Part::Definition
+        } else {
+            Part::Machine(self.names[machine.0 as usize].to_string())
+        }
+    }
+
+    /// The main machine, unless the part is another.
+    pub fn machine_of(&self, part: &Part) -> MachineId {
+        (0..self.names.len() as u32)
+            .map(MachineId)
+            .find(|machine| self.part_of(*machine) == *part)
+            .unwrap_or(MachineId::MAIN)
+    }
+
+    pub fn mock_name(&self, machine: MachineId, state: &Text) -> Text {
+        mock_name(&self.names, machine, state)
+    }
+
+    /// The names that a mock may have.
+    pub fn task_names(&self) -> Vec<Text> {
         let tasks = self.outlines.iter().zip(0..).flat_map(|(outline, machine)| {
             let tasks = outline.states.iter().filter(|state| state.state_type == Some(StateType::Task));
-            tasks.map(move |state| mock_name(machines, MachineId(machine), &state.name))
+            tasks.map(move |state| self.mock_name(MachineId(machine), &state.name))
         });
         tasks.collect()
     }

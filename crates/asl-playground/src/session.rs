@@ -4,11 +4,17 @@ use asl_engine::{Trace, VisitId};
 use asl_syntax::Outline;
 
 use crate::{
-    Run,
+    MAIN_MACHINE, Run,
     layout::{Graph, Structure},
-    protocol::{Children, Event, Format, History, Open, Overview, Rows, Seek, Toggle, Written},
-    run,
-    view::{self, Child, Colouring, EventRow, Offsets, Outcome, Row, StepView, Steps, Tree, Trees, Window},
+    mocks::{ConfigFile, MockForm, write_config_file},
+    protocol::{
+        CheckJson, Children, Event, ExportMocks, Format, History, Open, Overview, ReadMock, Rows, SampleInput, Seek,
+        Toggle, WriteMock, Written,
+    },
+    run, sample_input,
+    view::{
+        self, Child, Colouring, EventRow, Offsets, Outcome, OutsideView, Row, StepView, Steps, Tree, Trees, Window,
+    },
 };
 
 /// The most characters of a written object that are shown.
@@ -29,24 +35,30 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn open(&mut self, Open { workspace, is_edit }: Open) -> Overview {
+    pub fn open(&mut self, Open { workspace, is_edit, shown }: Open) -> Overview {
         if !is_edit {
             *self = Session::default();
         }
         let run = run(&workspace);
-        self.outline = run.outlines.first().cloned().unwrap_or_default();
-        self.offsets = Offsets::new(&workspace.definition);
+        let machine = run.machine_of(&shown);
+        self.outline = run.outlines[machine.0 as usize].clone();
+        self.offsets = Offsets::new(run.part_of(machine).text(&workspace));
         let graph = self.redraw();
         self.trees.forget_values();
         let problems = view::problems(&run.problems, &workspace);
         let outcome = Outcome::of(&run, &problems, &mut self.trees);
+        let outside = OutsideView::of(&run, &workspace);
 
         let place = self.place();
         let is_stale = run.trace().is_none();
         if !is_stale {
             self.run = Some(run);
         }
-        self.colouring = self.trace().map(|trace| Colouring::new(trace, &self.graph)).unwrap_or_default();
+        self.colouring = self
+            .run
+            .as_ref()
+            .and_then(|run| Some(Colouring::new(run.trace()?, run.machine_of(&shown), &self.graph)))
+            .unwrap_or_default();
         let same_state = place.and_then(|(name, earlier)| {
             let visits = self.colouring.visits_to(&name);
             Some(visits.get(earlier).or(visits.last())?.0 as usize)
@@ -54,7 +66,7 @@ impl Session {
         let steps = self.trace().map_or(0, |trace| trace.visits.len());
         let cursor = same_state.or(workspace.step).unwrap_or_default().min(steps.saturating_sub(1));
         let written = self.trace().iter().flat_map(|trace| trace.written.keys()).map(ToString::to_string).collect();
-        Overview { problems, graph, outcome, is_stale, steps, step: self.seek(Seek::Step(cursor)), written }
+        Overview { problems, graph, outcome, is_stale, steps, step: self.seek(Seek::Step(cursor)), written, outside }
     }
 
     /// Lays the graph out again, and gives it, only if its structure has changed.
@@ -134,6 +146,26 @@ impl Session {
 
     pub fn format(&self, Format(text): Format) -> Option<String> {
         (!asl_syntax::read(&text).is_broken).then(|| asl_syntax::format(&text))
+    }
+
+    pub fn read_mock(&self, ReadMock { mocks, state }: ReadMock) -> Option<MockForm> {
+        MockForm::read(&mocks, &state)
+    }
+
+    pub fn write_mock(&self, WriteMock { into, form }: WriteMock) -> Result<String, String> {
+        form.write(&into.mocks, &into.state)
+    }
+
+    pub fn export_mocks(&self, ExportMocks(workspace): ExportMocks) -> Result<ConfigFile, String> {
+        write_config_file(&workspace, MAIN_MACHINE)
+    }
+
+    pub fn sample_input(&self, SampleInput(workspace): SampleInput) -> Option<String> {
+        sample_input(&workspace).map(|input| input.to_pretty_json())
+    }
+
+    pub fn check_json(&self, CheckJson(text): CheckJson) -> Option<String> {
+        text.parse::<asl_value::Value>().err().map(|error| error.to_string())
     }
 
     fn trace(&self) -> Option<&Trace> {

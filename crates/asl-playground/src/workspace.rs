@@ -128,6 +128,32 @@ impl Workspace {
         self.actions.truncate(replayed);
         self.actions.push(action);
     }
+
+    /// Takes back the last action that was replayed. Without its redrive, a run has the mocks that it had before.
+    pub fn undo(&mut self, replayed: usize) {
+        self.actions.truncate(replayed);
+        if let Some(Action::Redrive { mocks }) = self.actions.pop()
+            && mocks != self.mocks
+        {
+            self.keep_mocks();
+            self.mocks = mocks;
+        }
+    }
+
+    pub fn use_test_case(&mut self, index: usize) {
+        if let Some(mocks) = self.test_cases.get(index).map(|case| case.mocks.clone()) {
+            self.keep_mocks();
+            self.mocks = mocks;
+        }
+    }
+
+    /// Mocks that are about to be replaced become a test case, so that nothing typed is lost.
+    pub(crate) fn keep_mocks(&mut self) {
+        if !self.mocks.trim().is_empty() && self.test_cases.iter().all(|case| case.mocks != self.mocks) {
+            let edited = self.test_cases.iter().filter(|case| case.name.starts_with("Your mocks")).count();
+            self.test_cases.push(TestCase { name: format!("Your mocks {}", edited + 1), mocks: self.mocks.clone() });
+        }
+    }
 }
 
 impl Default for Workspace {

@@ -2,16 +2,24 @@
 
 use fastrand::Rng;
 
+use crate::{MAX_QUERY_STEPS, work};
+
 #[derive(Clone, Debug)]
 pub struct Ambient {
     /// Milliseconds since 1970.
     pub now: i64,
     rng: Rng,
+    work_before: u64,
 }
 
 impl Ambient {
     pub fn new(now: i64, seed: u64) -> Ambient {
-        Ambient { now, rng: Rng::with_seed(seed) }
+        Ambient { now, rng: Rng::with_seed(seed), work_before: work::total() }
+    }
+
+    /// Whether the run that this belongs to has used up its [`MAX_QUERY_STEPS`].
+    pub(crate) fn is_spent(&self) -> bool {
+        work::total() - self.work_before > MAX_QUERY_STEPS
     }
 
     /// At least 0 and less than 1.

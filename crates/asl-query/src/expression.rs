@@ -50,7 +50,7 @@ pub enum Problem {
     Undefined,
     Jsonata(JsonataError),
     TooLarge,
-    /// A path looked at more nodes than the playground allows.
+    /// One path, or all the queries of the run, did more work than the playground allows.
     TooCostly,
 }
 
@@ -84,7 +84,9 @@ impl Scope<'_> {
     }
 
     pub fn select(&self, path: &Path) -> Result<Value, Problem> {
+        crate::work::add(1);
         let selected = match &path.root {
+            _ if self.ambient.is_spent() => return Err(Problem::TooCostly),
             Root::Input if self.input.is_null() => return Err(Problem::NullInput),
             Root::Input => path.select(self.input),
             Root::Context => path.select(&(self.context)(path.first_key())),
@@ -102,6 +104,9 @@ impl Scope<'_> {
     }
 
     fn jsonata(&mut self, jsonata: &Jsonata) -> Result<Value, Problem> {
+        if self.ambient.is_spent() {
+            return Err(Problem::TooCostly);
+        }
         let mut bindings: Vec<(Text, Value)> = Vec::new();
         for read in jsonata.reads() {
             if bindings.iter().all(|(name, _)| *name != read.variable) {

@@ -10,6 +10,7 @@ mod jsonata;
 mod path;
 mod template;
 pub mod timestamp;
+mod work;
 
 pub use ambient::Ambient;
 pub use expression::{Expression, Problem, QueryError, Scope};
@@ -19,6 +20,7 @@ pub use java::java_text;
 pub use jsonata::{Evaluator, JSONATA_FUNCTIONS, Jsonata, JsonataError, JsonataFunction, Read, Refusal, RefusalKind};
 pub use path::{Conflict, Miss, Path, Root, spell_path};
 pub use template::Template;
+pub use work::MAX_QUERY_STEPS;
 
 /// Why an expression's text was refused.
 #[derive(Clone, Debug, PartialEq)]

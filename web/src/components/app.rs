@@ -8,6 +8,7 @@ use super::{
     graph::GraphPane,
     icon::{self, IconButton},
     masthead::Masthead,
+    outside::OutsideBar,
     sources::Sources,
     splitter::{Side, Size, Splitter},
     tabs::Tabs,
@@ -35,6 +36,7 @@ pub fn App() -> impl IntoView {
                 <Splitter label="Resize the stages" side=Side::Right size=flow />
                 <DataFlow size=flow />
             </main>
+            <OutsideBar />
             <Drawer />
         </div>
     }

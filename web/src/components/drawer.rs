@@ -8,6 +8,7 @@ use super::{
     flow::failure,
     history::History,
     icon::{self, icon},
+    outside::RedriveButton,
     splitter::{Side, Size, Splitter},
     tabs::Tabs,
     transport::Transport,
@@ -50,6 +51,7 @@ pub fn Drawer() -> impl IntoView {
             <div class="bar">
                 <Tabs label="Details" names=TABS selected=tab closable=true badge />
                 <ResultLine />
+                <RedriveButton />
             </div>
             <For each=move || name.get() key=|name| *name let:name>
                 <div class="tab-panel" role="tabpanel" aria-label=name>{panel(name)}</div>

@@ -17,7 +17,7 @@ use crate::{
 #[component]
 pub fn Editor(part: Part, #[prop(optional)] example: &'static str) -> impl IntoView {
     let model = Model::get();
-    let is_definition = part == Part::Definition;
+    let is_definition = matches!(part, Part::Definition | Part::Machine(_));
     let part = StoredValue::new(part);
     let parent = NodeRef::<html::Div>::new();
     let editor = RwSignal::new_local(None::<glue::Editor>);
@@ -54,7 +54,9 @@ pub fn Editor(part: Part, #[prop(optional)] example: &'static str) -> impl IntoV
     });
     if is_definition {
         Effect::new(move |marked: Option<Option<usize>>| {
-            let (index, range) = model.with_step(|step| (step.index, step.range.clone())).unzip();
+            let (index, range) = model
+                .with_step(|step| (step.index, step.range.clone().filter(|_| step.part == *part.read_value())))
+                .unzip();
             with_editor(&|editor| {
                 editor.mark_state(to_js(&range), marked.flatten().is_some_and(|was| Some(was) != index))
             });

@@ -4,8 +4,11 @@ use asl_playground::Part;
 use leptos::prelude::*;
 
 use super::{
-    editor::{Editor, FormatButton},
+    editor::Editor,
     icon::{self, icon},
+    machines::Definitions,
+    mock_form::MockFormPanel,
+    mock_tools::{MockTools, SampleInputOffer},
     objects::Objects,
     settings::Settings,
     splitter::{Side, Size, Splitter},
@@ -13,14 +16,14 @@ use super::{
 };
 use crate::model::Model;
 
-const PANELS: [Part; 4] = [Part::Input, Part::Mocks, Part::Object(String::new()), Part::Settings];
+const PANELS: &[&str] = &["Input", "Task", "Mocks", "Objects", "Settings"];
 const MOCKS_EXAMPLE: &str = r#"{ "State name": { "*": { "Return": 42 } } }"#;
 
 #[component]
 pub fn Sources(size: Size) -> impl IntoView {
     let model = Model::get();
     let (panels, tab) = (Size::default(), RwSignal::new(Some(0)));
-    let tab_of = |part: &Part| PANELS.iter().position(|panel| panel.title() == part.title());
+    let tab_of = |part: &Part| PANELS.iter().position(|panel| *panel == part.title());
     let hides = move |index| move || tab.get() != Some(index);
     Effect::new(move || {
         if let Some(index) = model.selection.read().as_ref().and_then(|(part, _)| tab_of(part)) {
@@ -37,24 +40,26 @@ pub fn Sources(size: Size) -> impl IntoView {
     view! {
         <div class="sources" style=size.style()>
             <div class="pane definition">
-                <header class="bar">
-                    <h2>"Definition"</h2>
-                    <span class="spacer" />
-                    <FormatButton part=Part::Definition />
-                </header>
-                <Editor part=Part::Definition example="Paste a state machine here" />
+                <Definitions />
             </div>
             <Splitter label="Resize the panels" side=Side::Below size=panels />
             <div class="pane panels" style=panels.style()>
                 <header class="bar">
-                    <Tabs label="Workspace" names=&["Input", "Mocks", "Objects", "Settings"] selected=tab badge />
+                    <Tabs label="Workspace" names=PANELS selected=tab badge />
                 </header>
-                <div class="tab-panel" role="tabpanel" hidden=hides(0)><Editor part=Part::Input example="{}" /></div>
-                <div class="tab-panel" role="tabpanel" hidden=hides(1)>
+                <div class="tab-panel" role="tabpanel" hidden=hides(0)>
+                    <Editor part=Part::Input example="{}" />
+                    <SampleInputOffer />
+                </div>
+                <Show when=move || tab.get() == Some(1)>
+                    <div class="tab-panel" role="tabpanel"><MockFormPanel /></div>
+                </Show>
+                <div class="tab-panel" role="tabpanel" hidden=hides(2)>
+                    <MockTools />
                     <Editor part=Part::Mocks example=MOCKS_EXAMPLE />
                 </div>
-                <div class="tab-panel" role="tabpanel" hidden=hides(2)><Objects /></div>
-                <div class="tab-panel" role="tabpanel" hidden=hides(3)><Settings /></div>
+                <div class="tab-panel" role="tabpanel" hidden=hides(3)><Objects /></div>
+                <div class="tab-panel" role="tabpanel" hidden=hides(4)><Settings /></div>
             </div>
         </div>
     }

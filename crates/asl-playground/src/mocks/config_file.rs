@@ -34,6 +34,7 @@ pub fn read_config_file(document: &Value) -> Result<Vec<TestCase>, String> {
     Ok(cases)
 }
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct ConfigFile {
     pub text: String,
     /// What Step Functions Local has no way to say, and so is not in the file.

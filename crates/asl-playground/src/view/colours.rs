@@ -26,6 +26,7 @@ pub struct NodeColour {
 /// An index of a trace by a graph. States are matched by name, because the graph may be of a later text.
 #[derive(Default)]
 pub struct Colouring {
+    machine: Option<MachineId>,
     /// For each state of the machine, its visits in order.
     visits: Vec<Vec<VisitId>>,
     states: BTreeMap<String, StateId>,
@@ -35,14 +36,14 @@ pub struct Colouring {
 }
 
 impl Colouring {
-    pub fn new(trace: &Trace, graph: &Graph) -> Colouring {
-        let definition = &trace[MachineId::MAIN].definition;
+    pub fn new(trace: &Trace, machine: MachineId, graph: &Graph) -> Colouring {
+        let definition = &trace[machine].definition;
         let named = definition.states.iter().zip(0..).map(|(state, id)| (state.name.to_string(), StateId(id)));
         let states: BTreeMap<String, StateId> = named.collect();
         let mut visits = vec![Vec::new(); definition.states.len()];
         let mut followed = BTreeMap::new();
         let ids = (0..trace.visits.len() as u32).map(VisitId);
-        for id in ids.clone().filter(|&id| trace.machine_of(id) == MachineId::MAIN) {
+        for id in ids.clone().filter(|&id| trace.machine_of(id) == machine) {
             let visit = &trace[id];
             visits[visit.state.0 as usize].push(id);
             if let Some(passage) =
@@ -51,7 +52,11 @@ impl Colouring {
                 followed.entry(passage).or_insert(id);
             }
         }
-        if let (Some(passage), Some(last)) = (trace.main().last_visit.and_then(|id| way_out(trace, id)), ids.max()) {
+        let first_execution = trace.executions.iter().find(|execution| execution.machine == machine);
+        let last_of_machine = ids.filter(|&id| trace.machine_of(id) == machine).max();
+        if let Some((passage, last)) =
+            first_execution.and_then(|execution| way_out(trace, execution.last_visit?)).zip(last_of_machine)
+        {
             followed.entry(passage).or_insert(last);
         }
 
@@ -61,7 +66,7 @@ impl Colouring {
         };
         let edges = graph.edges.iter().map(edge).collect();
         let nodes = graph.nodes.iter().map(|node| states.get(&node.name).copied()).collect();
-        Colouring { visits, states, nodes, edges }
+        Colouring { machine: Some(machine), visits, states, nodes, edges }
     }
 
     pub fn visits_to(&self, name: &str) -> &[VisitId] {
@@ -69,7 +74,7 @@ impl Colouring {
     }
 
     pub fn node_of(&self, trace: &Trace, id: VisitId) -> Option<usize> {
-        let state = (trace.machine_of(id) == MachineId::MAIN).then_some(trace[id].state)?;
+        let state = (Some(trace.machine_of(id)) == self.machine).then_some(trace[id].state)?;
         self.nodes.iter().position(|node| *node == Some(state))
     }
 

@@ -42,7 +42,7 @@ impl Outcome {
         let explanation = report::hint(run).unwrap_or_else(|| match (status, problems.first()) {
             (RunStatus::Invalid, Some(problem)) => format!("{}: {}", problem.part_and_place(), problem.message),
             (RunStatus::TimedOut, _) => format!("The execution ran out of time after {}.", took()),
-            (RunStatus::Waiting, _) => "A Task is waiting for an answer. Give it a mock.".to_owned(),
+            (RunStatus::Waiting, _) => "A Task is waiting for an answer. Answer it, or give it a mock.".to_owned(),
             _ => "The execution failed with no error or cause.".to_owned(),
         });
         match run.failure().filter(|failure| failure.error.is_some() || failure.cause.is_some()) {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use asl_engine::{Parent, Status, Trace, VisitId};
+use asl_engine::{Branch, Execution, Parent, Status, Trace, VisitId};
 use asl_query::timestamp;
 use asl_syntax::{Outline, StateKind, StateType};
 use serde::{Deserialize, Serialize};
@@ -13,13 +13,17 @@ use super::{
     tree::preview,
     words::{elapsed, error_and_cause},
 };
-use crate::Run;
+use crate::{Part, Run};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StepView {
     pub index: usize,
     pub name: String,
     pub state_type: String,
+    /// The definition that it is in.
+    pub part: Part,
+    /// The name that its mocks have, if it is a Task.
+    pub task: Option<String>,
     /// The state's place in the definition's editor, and among the graph's nodes.
     pub range: Option<Range<usize>>,
     pub node: Option<usize>,
@@ -83,6 +87,9 @@ impl Steps<'_> {
             index: id.0 as usize,
             name: written.name.to_string(),
             state_type: written.state_type.map_or("", StateType::name).to_owned(),
+            part: self.run.part_of(machine),
+            task: (written.state_type == Some(StateType::Task))
+                .then(|| self.run.mock_name(machine, &written.name).to_string()),
             range: in_editor.map(|state| self.offsets.range(self.outline[state].span())),
             node,
             elapsed: elapsed(trace, visit.entered),
@@ -128,7 +135,11 @@ fn child_label(trace: &Trace, parent: VisitId, index: usize) -> String {
 
 /// Those of the visit's last attempt.
 pub fn children(trace: &Trace, id: VisitId, range: Range<usize>) -> Window<Child> {
-    let branches = trace[id].fork().map_or(&[][..], |fork| &fork.branches);
+    let nested = trace[id].call().and_then(|call| call.execution).map(|execution| {
+        let Execution { status, events, .. } = &trace[execution];
+        Branch { status: status.clone(), first_visit: events.iter().find_map(|event| event.visit), ..Branch::default() }
+    });
+    let branches = trace[id].fork().map_or(nested.as_slice(), |fork| &fork.branches);
     Window::of(branches.len(), range, |index| {
         let branch = &branches[index];
         let (tone, summary) = match &branch.status {

@@ -11,7 +11,7 @@ use expect_test::{Expect, expect};
 fn open(session: &mut Session, states: &str, input: &str, mocks: &str) -> Overview {
     let definition = format!(r#"{{"StartAt": "A", "States": {{{states}}}}}"#);
     let workspace = Workspace { definition, input: input.into(), mocks: mocks.into(), ..Workspace::default() };
-    session.open(Open { workspace, is_edit: true })
+    session.open(Open { workspace, is_edit: true, shown: asl_playground::Part::Definition })
 }
 
 fn line(row: &Row) -> String {

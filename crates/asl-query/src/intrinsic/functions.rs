@@ -32,7 +32,7 @@ macro_rules! strict {
 
 pub(super) const FUNCTIONS: [(&str, Function); 18] = [
     ("States.Array", |arguments, _| Ok(arguments.to_vec().into())),
-    ("States.ArrayContains", strict!([Value::Array(items), wanted] => items.contains(wanted))),
+    ("States.ArrayContains", strict!([Value::Array(items), wanted] => contains(items, wanted))),
     ("States.ArrayGetItem", strict!([Value::Array(items), at] => items.get(usize::try_from(integer(at)?).ok()?))),
     ("States.ArrayLength", strict!([Value::Array(items)] => items.len())),
     ("States.ArrayPartition", strict!([Value::Array(items), size] => partition(items, integer(size)?)?)),
@@ -59,6 +59,11 @@ fn integer(value: &Value) -> Option<i64> {
 
 fn short(value: &Value) -> Option<&str> {
     value.as_str().filter(|text| text.encode_utf16().count() <= MAX_CHARACTERS)
+}
+
+fn contains(items: &[Value], wanted: &Value) -> bool {
+    crate::work::add(items.len() as u64 / 8 * (1 + wanted.depth() as u64));
+    items.contains(wanted)
 }
 
 fn partition(items: &[Value], size: i64) -> Option<Value> {

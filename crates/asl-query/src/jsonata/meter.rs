@@ -48,6 +48,7 @@ impl Weight {
 
 impl Meter {
     pub fn spend(&mut self, steps: u64) -> Outcome<()> {
+        crate::work::add(steps.min(MAX_STEPS));
         self.steps = self.steps.saturating_add(steps);
         if self.steps > MAX_STEPS { Err(timeout()) } else { Ok(()) }
     }

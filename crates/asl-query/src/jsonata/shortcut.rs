@@ -19,7 +19,11 @@ use super::{
 const MAX_STEPS: usize = 500_000;
 
 pub(super) fn evaluate(expression: &Everyday, bindings: &[(Text, Value)]) -> Option<Option<Value>> {
-    match (Shortcut { bindings, steps_left: MAX_STEPS }).evaluate(expression, &Got::Nothing)? {
+    let mut shortcut = Shortcut { bindings, steps_left: MAX_STEPS };
+    let got = shortcut.evaluate(expression, &Got::Nothing);
+    // Its steps are several times quicker than the library's.
+    crate::work::add((MAX_STEPS - shortcut.steps_left) as u64 / 4);
+    match got? {
         Got::Nothing => Some(None),
         got => got.into_value().map(Some),
     }

@@ -96,8 +96,10 @@ impl Predicate {
     }
 
     pub(super) fn holds(&self, node: &Value, search: &Search) -> bool {
-        let value = |operand: &Operand| operand.value(node, search);
+        let value =
+            |operand: &Operand| operand.value(node, search).inspect(|value| search.spend(1 + value.size() / 256));
         match self {
+            _ if search.is_spent() => false,
             Predicate::Any(predicates) => predicates.iter().any(|predicate| predicate.holds(node, search)),
             Predicate::All(predicates) => predicates.iter().all(|predicate| predicate.holds(node, search)),
             Predicate::Not(predicate) => !predicate.holds(node, search),

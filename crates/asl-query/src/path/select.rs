@@ -52,7 +52,8 @@ impl Path {
     fn for_each_match(&self, document: &Value, mut found: impl FnMut(&[Step], &Value)) -> Result<(), Miss> {
         let search = Search { root: document, nodes_left: Cell::new(MAX_NODES) };
         search.walk(&self.parsed.segments, document, &mut Vec::new(), &mut found);
-        if search.nodes_left.get() == 0 { Err(Miss::TooCostly) } else { Ok(()) }
+        crate::work::add((MAX_NODES - search.nodes_left.get()).into());
+        if search.is_spent() { Err(Miss::TooCostly) } else { Ok(()) }
     }
 
     /// Jayway's account of a miss, which AWS quotes.
@@ -99,9 +100,19 @@ pub(super) struct Search<'a> {
 type Found<'a> = dyn FnMut(&[Step], &Value) + 'a;
 
 impl Search<'_> {
+    pub(super) fn spend(&self, nodes: usize) {
+        self.nodes_left.set(self.nodes_left.get().saturating_sub(nodes.try_into().unwrap_or(u32::MAX)));
+    }
+
+    pub(super) fn is_spent(&self) -> bool {
+        self.nodes_left.get() == 0
+    }
+
     pub(super) fn walk(&self, segments: &[Segment], node: &Value, at: &mut Location, found: &mut Found) {
-        let Some(left) = self.nodes_left.get().checked_sub(1) else { return };
-        self.nodes_left.set(left);
+        self.spend(1);
+        if self.is_spent() {
+            return;
+        }
         let Some((segment, rest)) = segments.split_first() else { return found(at, node) };
         let items = node.as_array().map_or(&[][..], |items| items);
         let mut descend = |segments: &[Segment], step: Step, child: &Value| {

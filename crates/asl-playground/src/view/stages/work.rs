@@ -55,6 +55,13 @@ impl Flow<'_> {
     fn task(&mut self) {
         self.arguments();
         self.retries();
+        if self.visit.call().is_some_and(|call| call.execution.is_some()) {
+            self.add(
+                Plan::named("Nested execution")
+                    .with(Content::Children(children(self.trace, self.id, FIRST_ROWS)))
+                    .reached(true),
+            );
+        }
         let plan = Plan::named("Task result").making(self.visit.result.as_ref());
         self.add(match self.visit.call().and_then(|call| call.source) {
             Some(Source::Mock) => plan.noted("From the mock"),

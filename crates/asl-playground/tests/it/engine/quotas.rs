@@ -86,3 +86,12 @@ fn a_run_that_keeps_making_large_values_is_stopped() {
     let stopped = outcome(&machine(&states).input(&format!("{:?}", vec![0; 30_000])));
     assert!(stopped.starts_with("STOPPED: The run outgrew the 512 MiB"), "{stopped}");
 }
+
+#[test]
+fn a_loop_of_costly_queries_is_stopped() {
+    let workspace = jsonata(
+        r#""A": {"Type": "Task", "Resource": "fn", "Arguments": "{% $distinct([1..40000]) %}", "End": true,
+            "Retry": [{"ErrorEquals": ["States.ALL"], "MaxAttempts": 1000, "BackoffRate": 1}]}"#,
+    );
+    assert!(outcome(&workspace).contains("the run's queries had done more work than the playground allows."));
+}

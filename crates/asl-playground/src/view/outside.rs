@@ -1,0 +1,92 @@
+//! The outside world as the page offers it: what can be mocked or set, and what waits for an answer.
+
+use asl_syntax::{ResourceKind, StateKind};
+use indexmap::IndexSet;
+use serde::{Deserialize, Serialize};
+
+use super::shorten;
+use crate::{
+    Run, Workspace,
+    outside::{activity_name, machine_to_start},
+    recording::{Difference, first_difference},
+};
+
+const MAX_WAITING: usize = 50;
+const MAX_MESSAGE: usize = 2000;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct OutsideView {
+    /// By the names that their mocks have.
+    pub tasks: Vec<String>,
+    pub activities: Vec<String>,
+    pub placeholders: Vec<String>,
+    /// Those that the run tried to start, and that the workspace lacks.
+    pub missing_machines: Vec<String>,
+    pub waiting: Vec<Waiting>,
+    /// How many of the workspace's actions still fit the run.
+    pub replayed: usize,
+    pub can_redrive: bool,
+    /// From the workspace's recording.
+    pub difference: Option<Difference>,
+}
+
+/// A Task that waits for a person.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Waiting {
+    pub step: usize,
+    pub state: String,
+    pub call: usize,
+    pub token: String,
+    /// What the Task sent, as JSON.
+    pub message: String,
+}
+
+impl OutsideView {
+    pub(crate) fn of(run: &Run, workspace: &Workspace) -> OutsideView {
+        let placeholders =
+            run.outlines.iter().flat_map(|outline| &outline.placeholders).map(|found| found.name.as_str());
+        let listed = OutsideView {
+            tasks: distinct(run.task_names().iter().map(|name| name.as_str())),
+            placeholders: distinct(placeholders),
+            activities: workspace.workers.keys().cloned().collect(),
+            replayed: workspace.actions.len(),
+            ..OutsideView::default()
+        };
+        let Some(trace) = run.trace() else { return listed };
+        let states = trace.machines.iter().flat_map(|machine| &machine.definition.states);
+        let activities = states.filter_map(|state| match &state.kind {
+            StateKind::Task(task) if matches!(task.resource.kind, ResourceKind::Activity) => {
+                Some(activity_name(&task.resource.arn))
+            }
+            _ => None,
+        });
+        let started = trace.visits.iter().zip(0..).filter_map(|(visit, id)| {
+            let call = visit.call().filter(|call| call.execution.is_none())?;
+            let StateKind::Task(task) = &trace.state(asl_engine::VisitId(id)).kind else { return None };
+            machine_to_start(&task.resource, &call.arguments).filter(|name| !workspace.machines.contains_key(*name))
+        });
+        let waiting = run.questions().into_iter().take(MAX_WAITING).filter_map(|question| {
+            let call = trace[question.visit].call()?;
+            Some(Waiting {
+                step: question.visit.0 as usize,
+                state: question.state.to_string(),
+                call: question.call,
+                token: call.token.as_deref()?.into(),
+                message: shorten(&call.arguments.to_pretty_json(), MAX_MESSAGE),
+            })
+        });
+        OutsideView {
+            activities: distinct(activities),
+            missing_machines: distinct(started),
+            waiting: waiting.collect(),
+            replayed: run.replayed(),
+            can_redrive: run.can_redrive(),
+            difference: workspace.recording.as_ref().and_then(|recording| first_difference(recording, run)),
+            ..listed
+        }
+    }
+}
+
+fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
+    names.collect::<IndexSet<_>>().into_iter().map(String::from).collect()
+}

@@ -1,0 +1,106 @@
+//! The definition's pane: the workspace's own machine, and a tab for each machine that it can start.
+
+use asl_playground::Part;
+use leptos::{ev::SubmitEvent, prelude::*};
+
+use super::{
+    editor::{Editor, FormatButton},
+    icon::{self, IconButton, icon},
+};
+use crate::model::Model;
+
+const NEW_MACHINE: &str =
+    "{\n  \"StartAt\": \"Work\",\n  \"States\": {\n    \"Work\": { \"Type\": \"Pass\", \"End\": true }\n  }\n}\n";
+
+#[component]
+pub fn Definitions() -> impl IntoView {
+    let model = Model::get();
+    let names = Memo::new(move |_| model.workspace.read().machines.keys().cloned().collect::<Vec<_>>());
+    let is_naming = RwSignal::new(false);
+    follow_cursor(model);
+    let tab = move |part: Part| {
+        let name = if let Part::Machine(name) = &part { name.clone() } else { "Definition".into() };
+        let part = StoredValue::new(part);
+        let is_shown = move || (*model.shown.read() == *part.read_value()).to_string();
+        view! { <button aria-pressed=is_shown on:click=move |_| model.show_machine(part.get_value())>{name}</button> }
+    };
+    let remove = move |_| {
+        if let Part::Machine(name) = model.shown.get_untracked()
+            && window().confirm_with_message(&format!("Delete the machine {name}?")) == Ok(true)
+        {
+            model.shown.set(Part::Definition);
+            model.edit(|workspace| _ = workspace.machines.remove(&name));
+        }
+    };
+    let parts = move || [Part::Definition].into_iter().chain(names.get().into_iter().map(Part::Machine));
+    let is_main = move || *model.shown.read() == Part::Definition;
+    let editor = move |part: Part| {
+        let own = part.clone();
+        view! {
+            <div class="tab-panel" hidden=move || *model.shown.read() != own>
+                <Editor part example="Paste a state machine here" />
+            </div>
+        }
+    };
+    let offer = move |name: String| {
+        let label = format!("Add the machine {name}");
+        view! { <button class="button" on:click=move |_| add(model, name.clone())>{icon(icon::PLUS)} <span>{label}</span></button> }
+    };
+
+    view! {
+        <header class="bar">
+            <h2 hidden=move || !names.read().is_empty()>"Definition"</h2>
+            <div class="tabs machines" role="group" aria-label="Machines" hidden=move || names.read().is_empty()>
+                <For each=parts key=Part::clone children=tab />
+            </div>
+            <IconButton label="Add a machine to start" icon=icon::PLUS on:click=move |_| is_naming.update(|is| *is = !*is) />
+            <span class="spacer" />
+            <IconButton label="Delete this machine" icon=icon::BIN attr:hidden=is_main on:click=remove />
+            {move || view! { <FormatButton part=model.shown.get() /> }}
+        </header>
+        <Show when=move || is_naming.get()>{naming(is_naming)}</Show>
+        // Every editor stays, so that each keeps its undo history.
+        <For each=parts key=Part::clone children=editor />
+        <div class="offer">{move || model.outside.read().missing_machines.iter().take(3).cloned().map(offer).collect_view()}</div>
+    }
+}
+
+/// A step into another machine, or a problem in one, brings its tab forward.
+fn follow_cursor(model: Model) {
+    Effect::new(move |before: Option<Option<usize>>| {
+        let (index, part) = model.with_step(|step| (step.index, step.part.clone())).unzip();
+        if let Some(part) = part.filter(|_| before != Some(index) && model.cursor.get_untracked() == index.unwrap_or(0))
+        {
+            model.show_machine(part);
+        }
+        index
+    });
+    Effect::new(move || {
+        if let Some((part @ (Part::Definition | Part::Machine(_)), _)) = model.selection.get() {
+            model.show_machine(part);
+        }
+    });
+}
+
+fn naming(is_naming: RwSignal<bool>) -> AnyView {
+    let (model, name) = (Model::get(), RwSignal::new(String::new()));
+    let input = NodeRef::<leptos::html::Input>::new();
+    input.on_load(|input| request_animation_frame(move || _ = input.focus()));
+    let submit = move |event: SubmitEvent| {
+        event.prevent_default();
+        add(model, name.get_untracked().trim().into());
+        is_naming.set(false);
+    };
+    view! {
+        <form class="toolbar" on:submit=submit>
+            <input node_ref=input aria-label="Name of a new machine" placeholder="Its name: the last part of its ARN" required bind:value=name />
+            <button class="button"><span>"Add"</span></button>
+        </form>
+    }
+    .into_any()
+}
+
+fn add(model: Model, name: String) {
+    model.shown.set(Part::Machine(name.clone()));
+    model.edit(|workspace| _ = workspace.machines.entry(name).or_insert_with(|| NEW_MACHINE.into()));
+}
