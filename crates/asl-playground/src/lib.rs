@@ -2,6 +2,8 @@
 
 pub mod layout;
 pub mod link;
+pub mod editor;
+pub mod import;
 pub mod mocks;
 mod outside;
 mod problem;

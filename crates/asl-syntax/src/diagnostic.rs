@@ -139,6 +139,8 @@ impl Fix {
     pub fn new(title: impl Into<String>, edits: impl IntoIterator<Item = Edit>) -> Fix {
         let mut edits: Vec<Edit> = edits.into_iter().collect();
         edits.sort_by_key(|edit| edit.span);
+        // One deletion can hold another, and YAML's aliases can bring one place up twice.
+        edits.dedup_by(|later, earlier| later.span.start < earlier.span.end);
         Fix { title: title.into(), edits }
     }
 

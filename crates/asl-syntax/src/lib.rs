@@ -26,7 +26,7 @@ pub use node::{Child, Member, Node, NodeKind, Span};
 pub use outline::{
     Notation, Outline, Placeholder, Scope, ScopeId, StateOutline, StateType, Target, Transition, TransitionKind,
 };
-pub use read::{Document, MAX_LENGTH, MAX_NESTING, read, resolve_functions};
+pub use read::{Document, MAX_LENGTH, MAX_NESTING, fill_placeholders, read, resolve_functions};
 pub use rewrite::Rewriter;
 pub use suggest::nearest;
 
@@ -40,7 +40,7 @@ pub struct Options {
 #[derive(Debug)]
 pub struct Checked {
     pub outline: Outline,
-    /// Errors first: those of the notation, then the rest in the order of the text.
+    /// Errors before warnings, and causes before their likely echoes. Otherwise in the order of the text.
     pub diagnostics: Vec<Diagnostic>,
     /// Present unless a diagnostic is an error.
     pub definition: Option<Definition>,

@@ -47,8 +47,7 @@ impl Rewriter<'_> {
 
     /// Adds a member at the end of `object`, laid out like the one before it.
     pub fn append(&self, object: &Node, key: &str, value: &Value) -> Edit {
-        let written = value.as_str().map_or_else(|| one_line(value), |string| self.spell(string));
-        let member = format!("{}: {written}", self.spell(key));
+        let member = self.member(key, value);
         let Some(last) = object.members().last() else { return Edit::replace(object.span, format!("{{{member}}}")) };
         let before = &self.text[..last.key_span.start];
         let line = &before[before.rfind('\n').map_or(0, |newline| newline + 1)..];
@@ -69,6 +68,11 @@ impl Rewriter<'_> {
     /// Gives `object` a member, or a new value for the one that it has.
     pub fn set(&self, object: &Node, key: &str, value: &Value) -> Edit {
         object.get(key).map_or_else(|| self.append(object, key, value), |old| self.value(old.span, value))
+    }
+
+    /// A key and its value, on one line.
+    pub fn member(&self, key: &str, value: &Value) -> String {
+        format!("{}: {}", self.spell(key), value.as_str().map_or_else(|| one_line(value), |string| self.spell(string)))
     }
 
     pub fn newline(&self) -> &'static str {

@@ -33,10 +33,9 @@ impl Checker<'_> {
         self.computable(rule.member("Condition")?, |node| self.flag(node)).map(Condition::Jsonata)
     }
 
-    fn condition(self, rule: &Object) -> Option<Condition> {
-        let is_operator = |member: &&Member| member.key.as_str() != "Variable" && is_test(&member.key);
+    fn operator<'n>(self, rule: &Object<'n>) -> Option<&'n Member> {
         let operators: Vec<&str> =
-            rule.node.members().iter().filter(is_operator).map(|member| &*member.key).take(3).collect();
+            rule.node.members().iter().map(|member| &*member.key).filter(|key| is_operator(key)).take(3).collect();
         // Where a field is unknown or of the other language, that is the thing to mend.
         if operators.is_empty() && rule.members().count() == rule.node.members().len() {
             self.refuse(self.head(rule.node), "A rule needs one comparison operator, or one of [And, Or, Not]", |d| {
@@ -44,7 +43,11 @@ impl Checker<'_> {
             });
         }
         self.at_most_one(rule, &operators);
-        let operator = rule.member(operators.first()?)?;
+        rule.member(operators.first()?)
+    }
+
+    fn condition(self, rule: &Object) -> Option<Condition> {
+        let operator = self.operator(rule)?;
         let nested = |node| self.condition(&self.object(node, Shape::NestedRule)).unwrap_or(Condition::Or(Vec::new()));
         let name = operator.key.as_str();
         if !matches!(name, "And" | "Or" | "Not") {
@@ -121,6 +124,6 @@ impl Checker<'_> {
     }
 }
 
-fn is_test(name: &str) -> bool {
-    name != "Comment" && !matches!(name, "Next" | "Assign" | "Output") && Shape::NestedRule.field(name).is_some()
+fn is_operator(name: &str) -> bool {
+    !matches!(name, "Variable" | "Comment" | "Next") && Shape::NestedRule.field(name).is_some()
 }

@@ -3,7 +3,9 @@
 use asl_value::{Text, Value};
 
 use super::{Checker, expression::Stage, object::Object};
-use crate::{Catcher, Code, Diagnostic, ERROR_NAMES, Edit, Fix, Node, Retrier, Shape, StateId, TransitionKind};
+use crate::{
+    Catcher, Code, Diagnostic, ERROR_NAMES, Edit, Fix, Node, Retrier, Shape, StateId, TransitionKind, nearest,
+};
 
 /// Errors that the language's specification names, but that AWS reports under other names.
 const NEVER_RAISED: [&str; 5] = [
@@ -63,14 +65,22 @@ impl Checker<'_> {
                 name if NEVER_RAISED.contains(&name) => self.never_matches(node, name, |d| {
                     d.hint("It is in the language's specification, but AWS reports such failures under other names.")
                 }),
-                name if is_unknown_built_in(name) => self.never_matches(node, name, |d| {
-                    let d = d.hint("Names that start with States. are AWS's own, and it has none like this.");
+                name if self.is_misspelt_built_in(name) => self.never_matches(node, name, |d| {
                     self.suggest(d, node.span, name, ERROR_NAMES.iter().map(|(known, _)| *known))
                 }),
                 _ => {}
             }
         }
         list.items().iter().filter_map(Node::as_text).cloned().collect()
+    }
+
+    /// AWS lets a workflow raise names of its own under `States.`, so only a near miss is suspect.
+    fn is_misspelt_built_in(self, name: &str) -> bool {
+        let known = ERROR_NAMES.iter().map(|(known, _)| *known);
+        name.get(..5).is_some_and(|prefix| prefix.eq_ignore_ascii_case("State"))
+            && !known.clone().any(|known| known == name)
+            && nearest(name, known)
+                .is_some_and(|meant| strsim::osa_distance(&meant.to_lowercase(), &name.to_lowercase()) <= 2)
     }
 
     fn never_matches(self, node: &Node, name: &str, explain: impl FnOnce(Diagnostic) -> Diagnostic) {
@@ -93,10 +103,4 @@ impl Checker<'_> {
         d.hint("The first entry that matches is used, so those after this one never would be.")
             .fix(Fix::new("Move it to the end", edits))
     }
-}
-
-fn is_unknown_built_in(name: &str) -> bool {
-    name.get(..7).is_some_and(|prefix| prefix.eq_ignore_ascii_case("States."))
-        && !["States.Http.", "States.ReferencePathConflict"].iter().any(|prefix| name.starts_with(prefix))
-        && !ERROR_NAMES.iter().any(|(known, _)| *known == name)
 }

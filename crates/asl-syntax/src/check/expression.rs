@@ -1,10 +1,9 @@
-//! Paths, intrinsic functions and JSONata: parsing them, and noting what they read.
+//! Paths and intrinsic functions: parsing them, and noting what they read.
 
-use asl_query::{Expression, Intrinsic, Jsonata, Path, Refusal, RefusalKind, Root, SyntaxError};
-use asl_value::{Step, Text};
+use asl_query::{Expression, Intrinsic, Path, Root, SyntaxError};
 
 use super::{Checker, object::Object, template::jsonata_source};
-use crate::{Code, Diagnostic, Dynamic, Fix, Member, Node, NodeKind, PathField, nearest};
+use crate::{Code, Diagnostic, Dynamic, Fix, Member, Node, NodeKind, PathField};
 
 /// When in a state an expression is evaluated, which decides what it can read.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -188,85 +187,6 @@ impl Checker<'_> {
         d.fix(is_bare.then(|| self.change(node.span, &rooted)))
     }
 
-    pub(super) fn jsonata(self, node: &Node, site: Site) -> Option<Expression> {
-        let string = node.as_str()?;
-        let Some(source) = jsonata_source(string) else {
-            self.refuse_value(Code::Schema, node, "JSONata string must start with {% and end with %}", |d| {
-                let mended =
-                    if string.contains("%}") { string.trim_end().into() } else { format!("{} %}}", string.trim_end()) };
-                d.hint("Nothing can follow %}, not even a space or a line break. To add text, join it inside with &.")
-                    .fix(jsonata_source(&mended).map(|_| self.change(node.span, &mended)))
-            });
-            return None;
-        };
-        let jsonata = Jsonata::parse(source).inspect_err(|refusal| self.refuse_jsonata(node, source, refusal)).ok()?;
-        for read in jsonata.reads() {
-            match (read.variable.as_str(), read.keys.as_slice()) {
-                ("states", [context, map, item, rest @ ..])
-                    if site.stage != Stage::Item
-                        && [context, map, item].map(Text::as_str) == ["context", "Map", "Item"] =>
-                {
-                    self.warn_of_map_item(
-                        node,
-                        site,
-                        "$states.context.Map.Item",
-                        rest.first().cloned().map(Step::Key).as_ref(),
-                    );
-                }
-                ("states", [member, ..]) => self.states_member(node, member, site.stage),
-                ("states", []) => {}
-                _ => self.note_reading(&read.variable, node, site),
-            }
-        }
-        Some(Expression::Jsonata(jsonata))
-    }
-
-    fn states_member(self, node: &Node, member: &str, stage: Stage) {
-        let members: &[&str] = match stage {
-            Stage::Input | Stage::Item => &["input", "context"],
-            Stage::Result => &["input", "context", "result"],
-            Stage::Error => &["input", "context", "errorOutput"],
-        };
-        if members.contains(&member) {
-            return;
-        }
-        self.report(Code::UnsupportedJsonata, node.span, format_args!("Field '$states.{member}' does not exist."), |d| {
-            let (hint, meant) = match (member, stage) {
-                ("result", Stage::Error) => ("A catcher has no result. It has $states.errorOutput.".into(), Some("errorOutput")),
-                ("result", _) => (
-                    "Only the Output and Assign of a Task, Parallel or Map have a result. An earlier state's output is \
-                     this one's $states.input."
-                        .into(),
-                    Some("input"),
-                ),
-                ("errorOutput", _) => (
-                    "Only a catcher's Output and Assign have it. The state that a catcher leads to gets it as $states.input."
-                        .into(),
-                    Some("input"),
-                ),
-                _ => (format!("Here $states has: {}.", members.join(", ")), nearest(member, members.iter().copied())),
-            };
-            let fix = meant.map(|meant| self.substitution(node, &format!("$states.{member}"), &format!("$states.{meant}")));
-            d.hint(hint).fix(fix)
-        });
-    }
-
-    fn refuse_jsonata(self, node: &Node, source: &str, refusal: &Refusal) {
-        let code = if refusal.kind == RefusalKind::Invalid { Code::InvalidJsonata } else { Code::UnsupportedJsonata };
-        self.refuse_value(code, node, &refusal.message, |d| match rooted(source) {
-            Some(mended) => d
-                .hint("In Step Functions an expression has no current document. The state's input is $states.input.")
-                .fix(Fix::new(
-                    "Read from $states.input",
-                    [self.rewriter.string(node.span, &format!("{{%{mended}%}}"))],
-                )),
-            None if source.contains("==") => {
-                d.hint("JSONata compares with one =, and joins conditions with `and` and `or`.")
-            }
-            None => d,
-        });
-    }
-
     /// A fix that replaces one name, wherever it stands whole in a string.
     pub(super) fn substitution(self, node: &Node, old: &str, new: &str) -> Fix {
         let mut pieces = node.as_str().unwrap_or_default().split(old);
@@ -293,48 +213,6 @@ pub(super) fn as_array_length(path: &str) -> Option<String> {
     path.strip_suffix(".length()").map(|list| format!("States.ArrayLength({list})"))
 }
 
-fn is_word(c: char) -> bool {
+pub(super) fn is_word(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
-}
-
-/// The expression with `$states.input` put before each name that AWS refuses for standing at the top level.
-///
-/// The parser gives no positions, so every place is changed, and each change is undone if the parser can do without it.
-fn rooted(source: &str) -> Option<String> {
-    /// Each place costs a parse.
-    const MOST_PLACES: usize = 24;
-    Jsonata::parse(source).err().filter(|refusal| refusal.message.contains("top level"))?;
-    let mut places = Vec::new();
-    let (mut quote, mut previous) = (None, ' ');
-    for (at, c) in source.char_indices() {
-        let rest = &source[at..];
-        let word = &rest[..rest.find(|c| !is_word(c) && c != '$').unwrap_or(rest.len())];
-        if quote.is_none() && !is_word(previous) && !"$.".contains(previous) {
-            match word {
-                "$" | "$$" => places.push((at..at + word.len(), "$states.input")),
-                "and" | "or" | "in" | "true" | "false" | "null" | "function" => {}
-                _ if c.is_alphabetic() || c == '_' || c == '`' => places.push((at..at, "$states.input.")),
-                _ => {}
-            }
-        }
-        if "'\"`".contains(c) && previous != '\\' && quote.is_none_or(|open| open == c) {
-            quote = quote.xor(Some(c));
-        }
-        previous = c;
-    }
-    let mend = |places: &[(std::ops::Range<usize>, &str)]| {
-        let mut mended = source.to_string();
-        places.iter().rev().for_each(|(range, text)| mended.replace_range(range.clone(), text));
-        Jsonata::parse(&mended).is_ok().then_some(mended)
-    };
-    if places.len() > MOST_PLACES || source.len() > 4096 {
-        return None;
-    }
-    for index in (0..places.len()).rev() {
-        let place = places.remove(index);
-        if mend(&places).is_none() {
-            places.insert(index, place);
-        }
-    }
-    mend(&places)
 }

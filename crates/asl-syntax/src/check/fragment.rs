@@ -1,4 +1,4 @@
-//! States pasted with no machine around them, as tutorials print them.
+//! Documents that are less than a machine, as tutorials print them, or more than one.
 
 use std::collections::BTreeSet;
 
@@ -7,14 +7,28 @@ use asl_value::{Value, object};
 use super::Checker;
 use crate::{Code, Edit, Fix, Node, Notation, QueryLanguage, Shape, StateOutline, survey::loose_states};
 
+const NOT_A_MACHINE: &str = "These fields are required: [States, StartAt]";
+
 impl Checker<'_> {
-    /// Says whether the document is such a fragment.
+    /// Says whether the document is something that holds a definition, such as a template.
+    pub(super) fn refuse_wrapper(self) -> bool {
+        let document = &self.outline.document;
+        let telling = document.member("Resources").or(document.member("definition"));
+        let Some(member) = telling.filter(|_| document.get("States").is_none()) else { return false };
+        self.refuse(member.key_span, NOT_A_MACHINE, |d| {
+            self.locate(d, document)
+                .hint("This is a template or a description. Open it to get the definition inside it.")
+        });
+        true
+    }
+
+    /// Says whether the document is states with no machine around them.
     pub(super) fn refuse_fragment(self) -> bool {
         let document = &self.outline.document;
         let Some(first) = loose_states(document).and(self.outline.states.first()) else {
             return self.refuse_braceless();
         };
-        self.refuse(self.head(document), "These fields are required: [States, StartAt]", |d| {
+        self.refuse(self.head(document), NOT_A_MACHINE, |d| {
             self.locate(d, document)
                 .hint(
                     "This is a state with no machine around it. A machine lists its States and says which to StartAt.",
@@ -59,8 +73,7 @@ impl Checker<'_> {
             let language = if is_jsonata { format!("QueryLanguage: JSONata{newline}{margin}") } else { String::new() };
             let (heading, indent) =
                 if is_named { (String::new(), "  ") } else { (format!("{name}:{newline}{margin}    "), "    ") };
-            let stubs =
-                missing.iter().map(|name| format!("{newline}{margin}  {}: {}", rewriter.spell(name), stub.to_json()));
+            let stubs = missing.iter().map(|name| format!("{newline}{margin}  {}", rewriter.member(name, &stub)));
             let states = heading + &text.replace('\n', &format!("\n{indent}")) + &stubs.collect::<String>();
             format!("{language}StartAt: {name}{newline}{margin}States:{newline}{margin}  {states}")
         } else {

@@ -4,9 +4,12 @@
 
 mod choice;
 mod dialect;
+mod distributed;
 mod errors;
 mod expression;
 mod fragment;
+mod item;
+mod jsonata;
 mod map;
 mod object;
 mod state;
@@ -39,7 +42,9 @@ pub(crate) fn compile(
     let checker = Checker { outline, options, rewriter, notes: &notes, state: None, language: outline.language };
     let definition = checker.machine();
     let Notes { diagnostics: mut found, errors, warnings, .. } = notes.into_inner();
-    found.sort_by_key(|diagnostic| diagnostic.span.start);
+    // A state out of reach and a scope with no end are often the echo of another mistake.
+    let is_echo = |d: &Diagnostic| d.code == Code::MissingEndState || d.message.ends_with("is not reachable.");
+    found.sort_by_key(|diagnostic| (is_echo(diagnostic), diagnostic.span.start));
     diagnostics.append(&mut found);
     let unlisted = errors.saturating_sub(MOST_LISTED) + warnings.saturating_sub(MOST_LISTED);
     if unlisted > 0 {
@@ -83,7 +88,7 @@ impl<'a> Checker<'a> {
             });
             return None;
         }
-        if self.refuse_fragment() {
+        if self.refuse_wrapper() || self.refuse_fragment() {
             return None;
         }
         let machine = self.object(document, Shape::Machine);

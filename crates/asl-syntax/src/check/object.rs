@@ -8,6 +8,7 @@ use crate::{Code, Diagnostic, Member, Node, Shape, StateType};
 /// An object, with those of its fields that belong there and have the right kind of value.
 pub(super) struct Object<'a> {
     pub node: &'a Node,
+    shape: Shape,
     sound: Vec<&'a Member>,
 }
 
@@ -55,7 +56,7 @@ impl Checker<'_> {
                 false
             }
         };
-        Object { node, sound: node.members().iter().filter(is_sound).collect() }
+        Object { node, shape, sound: node.members().iter().filter(is_sound).collect() }
     }
 
     fn explain_unknown(self, d: Diagnostic, node: &Node, shape: Shape, member: &Member) -> Diagnostic {
@@ -90,7 +91,13 @@ impl Checker<'_> {
             }
             _ => {
                 let free = shape.fields().filter(|field| field.is_in(self.language) && node.get(field.name).is_none());
-                self.suggest(d, member.key_span, name, free.map(|field| field.name))
+                let free: Vec<&str> = free.map(|field| field.name).collect();
+                let d = if (1..20).contains(&free.len()) {
+                    d.hint(format!("This can also take: {}.", free.join(", ")))
+                } else {
+                    d
+                };
+                self.suggest(d, member.key_span, name, free)
             }
         }
     }
@@ -115,7 +122,9 @@ impl Checker<'_> {
             let first = object.node.get("States").and_then(|states| states.members().first());
             let start =
                 first.filter(|_| missing == ["StartAt"]).map(|first| self.addition(object.node, "StartAt", &first.key));
-            self.locate(d, object.node).fix(start)
+            let meanings =
+                missing.iter().filter_map(|name| Some(format!("{name}: {}", object.shape.field(name)?.meaning)));
+            self.locate(d, object.node).hint(meanings.collect::<Vec<_>>().join(" ")).fix(start)
         });
     }
 
@@ -125,7 +134,10 @@ impl Checker<'_> {
         let Some(second) = present.find(|member| member.key != first.key) else { return };
         let message = format_args!("There should only be one of the following fields: [{}]", names.join(", "));
         self.refuse(second.key_span, message, |d| {
-            self.locate(d, object.node).fix(self.removal(object.node, second)).fix(self.removal(object.node, first))
+            self.locate(d, object.node)
+                .hint(format!("Keep either {} or {}.", first.key, second.key))
+                .fix(self.removal(object.node, second))
+                .fix(self.removal(object.node, first))
         });
     }
 

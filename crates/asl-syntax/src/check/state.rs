@@ -3,16 +3,17 @@
 use asl_query::timestamp;
 
 use super::{Checker, expression::Stage, object::Object};
-use crate::{Dynamic, Exit, Node, Shape, State, StateId, StateKind, StateType, TransitionKind, Wait};
+use crate::{
+    Diagnostic, Dynamic, Exit, Fix, Node, Shape, State, StateId, StateKind, StateOutline, StateType, TransitionKind,
+    Wait,
+};
 
 impl Checker<'_> {
     /// Gives nothing only after reporting an error.
     pub(super) fn state(self, id: StateId) -> Option<State> {
         let outline = &self.outline[id];
         if !outline.node.is_object() {
-            self.refuse(outline.name_span, "Expected value of type [OBJECT]", |d| {
-                d.hint("Every entry of States is a state: an object with a Type. Check the braces before this one.")
-            });
+            self.refuse(outline.name_span, "Expected value of type [OBJECT]", |d| self.explain_non_state(d, outline));
             return None;
         }
         let state = self.object(&outline.node, outline.state_type.map_or(Shape::AnyState, Shape::State));
@@ -49,6 +50,22 @@ impl Checker<'_> {
             catchers: self.catchers(id, &state),
             kind: kind?,
         })
+    }
+
+    fn explain_non_state(self, d: Diagnostic, entry: &StateOutline) -> Diagnostic {
+        let (name, scope) = (&entry.name, &self.outline[entry.scope].node);
+        let misplaced = scope.get("States").and_then(|states| Some((states, states.member(name)?)));
+        match misplaced.filter(|_| Shape::Machine.field(name).is_some() && scope.get(name).is_none()) {
+            Some((states, member)) => {
+                let edits =
+                    [self.rewriter.remove(states, member), self.rewriter.append(scope, name, &entry.node.to_value())];
+                d.hint(format!("{name} belongs beside States, not inside it."))
+                    .fix(Fix::new("Move it out of States", edits))
+            }
+            None => {
+                d.hint("Every entry of States is a state: an object with a Type. Check the braces before this one.")
+            }
+        }
     }
 
     pub(super) fn exit(self, object: &Object, stage: Stage, next: Option<StateId>) -> Exit {

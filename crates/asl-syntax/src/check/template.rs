@@ -20,13 +20,34 @@ impl Checker<'_> {
         Some(self.part(&member.value, Site::of(member, stage)))
     }
 
+    /// Plain loops keep the frames of this recursion small.
     fn part(self, node: &Node, site: Site) -> Template {
-        let expression = match &node.kind {
-            NodeKind::Array(items) => return Template::array(items.iter().map(|item| self.part(item, site)).collect()),
+        match &node.kind {
+            NodeKind::Array(items) => {
+                let mut parts = Vec::with_capacity(items.len());
+                for item in items.iter() {
+                    parts.push(self.part(item, site));
+                }
+                Template::array(parts)
+            }
             NodeKind::Object(members) => {
                 self.repeated_keys(node);
-                return Template::object(members.iter().map(|member| self.entry(Site { member, ..site })).collect());
+                let mut entries = Vec::with_capacity(members.len());
+                for member in members.iter() {
+                    let site = Site { member, ..site };
+                    entries.push(match member.key.strip_suffix(".$") {
+                        Some(stem) => self.dollar_entry(site, stem),
+                        None => (member.key.clone(), self.part(&member.value, site)),
+                    });
+                }
+                Template::object(entries)
             }
+            _ => self.leaf(node, site),
+        }
+    }
+
+    fn leaf(self, node: &Node, site: Site) -> Template {
+        let expression = match &node.kind {
             NodeKind::String(string) if self.is_jsonata() && string.starts_with("{%") => self.jsonata(node, site),
             NodeKind::String(string) => {
                 if string.contains(['$', '(', '%']) {
@@ -39,9 +60,8 @@ impl Checker<'_> {
         expression.map_or_else(|| Template::Literal(node.to_value()), Template::Expression)
     }
 
-    fn entry(self, site: Site) -> (Text, Template) {
+    fn dollar_entry(self, site: Site, stem: &str) -> (Text, Template) {
         let Member { key, value, key_span } = site.member;
-        let Some(stem) = key.strip_suffix(".$") else { return (key.clone(), self.part(value, site)) };
         if self.is_jsonata() {
             self.warn_of_dollar_key(site, stem);
             let literal = value.as_str().filter(|string| !string.starts_with("{%")).map(Value::from);

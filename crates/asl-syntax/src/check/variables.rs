@@ -1,14 +1,11 @@
-//! What a state can read: the variables of its scopes once they are set, and a Map's item only in `ItemSelector`.
+//! Variables: their names, their scopes, and whether they can have a value where they are read.
 
 use std::collections::HashMap;
 
-use asl_value::{Step, Text, object};
+use asl_value::Text;
 
-use super::{
-    Checker,
-    expression::{Site, Stage},
-};
-use crate::{Code, Diagnostic, Fix, Node, QueryLanguage, ScopeId, Span, StateId, StateType, nearest};
+use super::{Checker, expression::Site};
+use crate::{Code, Diagnostic, Node, QueryLanguage, ScopeId, Span, StateId, nearest};
 
 pub(super) struct Assignment {
     state: StateId,
@@ -185,45 +182,6 @@ impl Checker<'_> {
                 })
             },
         );
-    }
-
-    /// `item` is how the expression spells the context's `Map.Item`, and `part` is what it reads there.
-    pub(super) fn warn_of_map_item(self, node: &Node, site: Site, item: &str, part: Option<&Step>) {
-        self.report(Code::FailsAtRunTime, node.span, format_args!("{item} exists only in a Map's ItemSelector"), |d| {
-            let fix =
-                if let Some(Step::Key(part)) = part { self.through_selector(node, site, item, part) } else { None };
-            d.hint("An iteration sees only its input, which is the item unless the Map's ItemSelector builds another.")
-                .fix(fix)
-        });
-    }
-
-    /// Hands part of the item to an iteration's first state, which is the only one sure to have it as input.
-    fn through_selector(self, node: &Node, site: Site, item: &str, part: &str) -> Option<Fix> {
-        let id = self.state.filter(|&id| self.start_of(self.outline[id].scope) == Some(id))?;
-        let map = &self.outline[self.outline.parent(id)?];
-        let reads_input =
-            self.is_jsonata() || (site.stage == Stage::Input && self.outline[id].node.get("InputPath").is_none());
-        if map.state_type != Some(StateType::Map) || !reads_input {
-            return None;
-        }
-        let entry = |part: &str| match map.language {
-            QueryLanguage::JsonPath => (format!("{}.$", part.to_lowercase()), format!("$$.Map.Item.{part}")),
-            QueryLanguage::Jsonata => (part.to_lowercase(), format!("{{% $states.context.Map.Item.{part} %}}")),
-        };
-        let ((key, source), (value_key, value_source)) = (entry(part), entry("Value"));
-        let (input, old) = (if self.is_jsonata() { "$states.input" } else { "$" }, format!("{item}.{part}"));
-        let selection = match map.node.get("ItemSelector").or(map.node.get("Parameters")) {
-            None if part == "Value" => return Some(self.substitution(node, &old, input)),
-            None => {
-                self.rewriter.append(&map.node, "ItemSelector", &object! { value_key => value_source, key => source })
-            }
-            Some(selector) if selector.is_object() && selector.get(&key).is_none() => {
-                self.rewriter.append(selector, &key, &source.into())
-            }
-            Some(_) => return None,
-        };
-        let reading = self.substitution(node, &old, &format!("{input}.{}", part.to_lowercase()));
-        Some(Fix::new("Pass it in through ItemSelector", reading.edits.into_iter().chain([selection])))
     }
 }
 

@@ -36,20 +36,18 @@ impl Checker<'_> {
         // With no start, every state is out of reach, and saying so would not help.
         if start.state.is_some() && reached.len() < scope.states.len() {
             let names: HashSet<&str> = reached.iter().map(|&state| self.outline[state].name.as_str()).collect();
-            for (&id, member) in scope.states.iter().zip(states.members()) {
-                if names.contains(member.key.as_str()) {
+            for member in states.members() {
+                if names.contains(member.key.as_str()) || !member.value.is_object() {
                     continue;
                 }
                 let message = format_args!("State \"{}\" is not reachable.", member.key);
-                self.in_state(id).report(Code::MissingTransitionTarget, member.key_span, message, |d| {
-                    match missing.first() {
-                        Some(target) => {
-                            d.hint(format!("Nothing leads here. Mending the target {} may settle it.", target.name))
-                        }
-                        None => d
-                            .hint("AWS refuses a state that nothing leads to. Name it in a Next, or remove it.")
-                            .fix(self.removal(states, member)),
+                self.report(Code::MissingTransitionTarget, member.key_span, message, |d| match missing.first() {
+                    Some(target) => {
+                        d.hint(format!("Nothing leads here. Mending the target {} may settle it.", target.name))
                     }
+                    None => d
+                        .hint("AWS refuses a state that nothing leads to. Name it in a Next, or remove it.")
+                        .fix(self.removal(states, member)),
                 });
             }
         }

@@ -61,7 +61,8 @@ impl<'a> Parser<'a> {
             Kind::String(_) if after.starts_with(':') => self.braceless_object(),
             _ => self.value(),
         };
-        if self.token.kind != Kind::End {
+        // After a first word that is not JSON, the rest is prose.
+        if self.token.kind != Kind::End && (root.as_str().is_none() || self.lexer.slips.doubts() == 0) {
             let rest = Span::new(self.token.span.start, self.lexer.text.trim_end().len().max(self.token.span.end));
             let slip = if &self.lexer.text[rest.range()] == "," { Slip::ExtraComma } else { Slip::Stray };
             self.lexer.slips.add(slip, self.token.span, [Edit::delete(rest)]);
@@ -131,7 +132,12 @@ impl<'a> Parser<'a> {
             self.drop_comma();
             self.advance();
         } else {
-            let edit = Edit::insert(self.previous.end, char::from(closer));
+            let inside = &self.lexer.text[opener.span.end..self.previous.end];
+            let newline =
+                ["\r\n", "\n"].into_iter().find(|newline| inside.trim_start_matches(' ').starts_with(newline));
+            let margin =
+                newline.map(|newline| newline.to_string() + &" ".repeat(opener.indent.min(80))).unwrap_or_default();
+            let edit = Edit::insert(self.previous.end, format!("{margin}{}", char::from(closer)));
             self.lexer.slips.add(Slip::UnclosedBracket, opener.span, [edit]);
         }
         kind

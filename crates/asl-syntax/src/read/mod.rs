@@ -8,6 +8,7 @@ pub(crate) mod token;
 mod yaml;
 
 pub use cloudformation::resolve_functions;
+pub use placeholder::fill_placeholders;
 pub(crate) use placeholder::substitute;
 
 use crate::{Code, Diagnostic, Edit, Fix, Node, Notation, Span};

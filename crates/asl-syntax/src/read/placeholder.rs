@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use asl_value::Text;
 
 use super::{Document, MAX_LENGTH, json, too_large};
-use crate::{Member, Node, NodeKind, Placeholder, Span};
+use crate::{Member, Node, NodeKind, Notation, Placeholder, Span};
 
 /// Beyond this, `${` is taken for ordinary text.
 const LONGEST: usize = 256;
@@ -42,10 +42,15 @@ pub(super) fn fill<V: AsRef<str>>(
     Some(filled + text)
 }
 
+/// Replaces each placeholder that has a value. Gives nothing if the values outgrow a definition.
+pub fn fill_placeholders(text: &str, values: &BTreeMap<String, String>) -> Option<String> {
+    fill(text, &mut { MAX_LENGTH }, |name| values.get(name))
+}
+
 /// Gives the document's placeholders their values, and lists them all.
 pub(crate) fn substitute(document: &mut Document, text: &str, values: &BTreeMap<String, String>) -> Vec<Placeholder> {
     // YAML's tags become placeholders too.
-    if !text.contains("${") && document.notation == crate::Notation::Json {
+    if !text.contains("${") && document.notation == Notation::Json {
         return Vec::new();
     }
     let mut substitution = Substitution { text, values, room: MAX_LENGTH, overflowed: false, found: Vec::new() };

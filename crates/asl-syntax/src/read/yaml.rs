@@ -160,6 +160,9 @@ impl Builder<'_> {
     fn add(&mut self, mut child: Weighed, anchor: usize, function: Option<String>) -> Outcome {
         self.end = child.node.span.end;
         if let Some(function) = function {
+            let before = self.text[..child.node.span.start].trim_end();
+            child.node.span.start =
+                before.strip_suffix(&format!("!{function}")).map_or(child.node.span.start, str::len);
             let argument = cloudformation::resolve(&child.node.to_value(), &mut self.room);
             let result = argument.and_then(|argument| cloudformation::call(&function, &argument, &mut self.room));
             let result = result.ok_or_else(too_large)?;

@@ -1,0 +1,107 @@
+//! Completion inside an expression: functions, variables, and the keys that the run's data really has.
+
+use std::collections::BTreeSet;
+
+use asl_query::JSONATA_FUNCTIONS;
+use asl_syntax::{Node, Span};
+use asl_value::Value;
+
+use super::{CompletionKind, Offers};
+use crate::editor::{
+    Documents,
+    reference::{is_word, preview, reference_before, word_end},
+    snippet::INTRINSICS,
+};
+
+impl Offers<'_> {
+    pub(super) fn references(&mut self, node: &Node, offset: usize, documents: &Documents) {
+        let text = self.rewriter.text;
+        let reference = reference_before(text, node.span, offset);
+        let written = &text[reference.range()];
+        let (base, typed) = match written.rsplit_once('.').filter(|_| written.starts_with('$')) {
+            Some((base, typed)) => (Some(base), typed),
+            None => (None, written),
+        };
+        (self.span, self.typed) = (Span::new(offset - typed.len(), word_end(text, offset)), typed.to_lowercase());
+        match base {
+            Some("$states") if self.place.is_jsonata() => {
+                for (name, value) in self.place.states(documents) {
+                    self.add(CompletionKind::Key, name, &value.map(preview).unwrap_or_default(), name.into(), 0);
+                }
+            }
+            Some(base) => self.place.select(base, documents).iter().for_each(|value| self.keys(value)),
+            None => self.roots(documents, offset),
+        }
+    }
+
+    fn keys(&mut self, value: &Value) {
+        let (is_jsonata, span) = (self.place.is_jsonata(), self.span);
+        // JSONata reads a key from each item of an array.
+        let value = value.as_array().filter(|_| is_jsonata).and_then(|items| items.first()).unwrap_or(value);
+        let entries = value.as_object().map_or(&[][..], |object| object.entries());
+        for (key, value) in entries.iter().filter(|(key, _)| key.size() == key.len() + 2 && !key.contains(['\'', '`']))
+        {
+            let is_plain = key.starts_with(|c: char| !c.is_numeric()) && key.chars().all(is_word);
+            let (dot, text) = match (is_plain, is_jsonata) {
+                (true, _) => (0, key.to_string()),
+                (false, true) => (0, format!("`{key}`")),
+                (false, false) => (1, format!("['{key}']")),
+            };
+            self.span = Span::new(span.start - dot, span.end);
+            self.add(CompletionKind::Key, key, &preview(value), text, 0);
+        }
+    }
+
+    /// What an expression can start with.
+    fn roots(&mut self, documents: &Documents, offset: usize) {
+        let (outline, place) = (self.outline, self.place);
+        if place.is_jsonata() {
+            self.add(
+                CompletionKind::Variable,
+                "$states",
+                "The input, the context and any result.",
+                "$states".into(),
+                0,
+            );
+        } else {
+            self.add(CompletionKind::Variable, "$", "The data that this field reads.", "$".into(), 0);
+        }
+        if place.field.is_some_and(|field| field.name == "ResultPath") {
+            return;
+        }
+        let state = outline.state_at(offset);
+        let scopes = state.into_iter().flat_map(|state| [state].into_iter().chain(outline.ancestors(state)));
+        let assigns = scopes
+            .flat_map(|state| &outline[outline[state].scope].states)
+            .filter_map(|&id| outline[id].node.get("Assign"));
+        let assigned = assigns.flat_map(Node::members).map(|member| member.key.trim_end_matches(".$"));
+        // Where the run has been, only the variables that had a value there are of use.
+        let names: BTreeSet<&str> = match documents.input {
+            Some(_) => documents.variables.iter().map(|(name, _)| name.as_str()).collect(),
+            None => assigned.collect(),
+        };
+        for name in names {
+            let detail = documents.variables.get(name).map(preview).unwrap_or_default();
+            self.add(CompletionKind::Variable, &format!("${name}"), &detail, format!("${name}"), 0);
+        }
+        if place.is_jsonata() {
+            for function in JSONATA_FUNCTIONS.iter() {
+                let detail = format!("{}: {}", function.signature(), function.summary);
+                self.add(
+                    CompletionKind::Function,
+                    &format!("${}", function.name),
+                    &detail,
+                    format!("${}()", function.name),
+                    1,
+                );
+            }
+            return;
+        }
+        self.add(CompletionKind::Variable, "$$", "The context object.", "$$".into(), 0);
+        let takes_intrinsic = place.takes_intrinsic() && !self.typed.starts_with('$');
+        for (signature, summary) in INTRINSICS.iter().filter(|_| takes_intrinsic) {
+            let name = signature.split('(').next().unwrap_or_default();
+            self.add(CompletionKind::Function, name, &format!("{signature}: {summary}"), format!("{name}()"), 1);
+        }
+    }
+}

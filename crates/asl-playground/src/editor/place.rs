@@ -1,0 +1,106 @@
+//! What an offset means in a definition: a field's name, its value, or somewhere inside a template.
+
+use asl_syntax::{Child, Field, Member, Node, NodeKind, Outline, QueryLanguage, Shape, StateType, Takes};
+
+pub(super) struct Place<'a> {
+    /// The innermost object whose fields ASL fixes, and its shape.
+    pub object: &'a Node,
+    pub shape: Shape,
+    /// The field of that object that the offset is inside the value of.
+    pub field: Option<&'static Field>,
+    /// The innermost container, and the member of it or around it that the offset is in.
+    pub container: &'a Node,
+    pub member: Option<&'a Member>,
+    pub spot: Spot<'a>,
+    pub state_type: Option<StateType>,
+    pub language: QueryLanguage,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Spot<'a> {
+    Key(&'a Member),
+    Scalar(&'a Node),
+    /// Between the members or items of the container.
+    Gap,
+}
+
+impl<'a> Place<'a> {
+    pub(super) fn find(text: &str, outline: &Outline, document: &'a Node, offset: usize) -> Option<Place<'a>> {
+        if !document.is_object() || offset < document.span.start {
+            return None;
+        }
+        let mut place = Place {
+            object: document,
+            shape: Shape::Machine,
+            field: None,
+            container: document,
+            member: None,
+            spot: Spot::Gap,
+            state_type: None,
+            language: outline.language,
+        };
+        for child in document.descend(offset) {
+            let node = child.node();
+            if let Child::Member(member) = child
+                && member.key_span.touches(offset)
+            {
+                place.spot = Spot::Key(member);
+                break;
+            }
+            if !reaches(text, node, offset) {
+                break;
+            }
+            if let Child::Member(member) = child {
+                place.member = Some(member);
+                if std::ptr::eq(place.container, place.object) {
+                    place.field = Some(place.shape.field(&member.key)?);
+                }
+            }
+            if !matches!(node.kind, NodeKind::Object(_) | NodeKind::Array(_)) {
+                place.spot = Spot::Scalar(node);
+                break;
+            }
+            place.enter(node, outline.language);
+        }
+        Some(place)
+    }
+
+    fn enter(&mut self, node: &'a Node, machine_language: QueryLanguage) {
+        let is_direct = std::ptr::eq(self.container, self.object);
+        self.container = node;
+        self.shape = match self.field.map(|field| field.takes) {
+            Some(Takes::Object(shape)) => shape,
+            Some(Takes::List(shape)) if !is_direct => shape,
+            Some(Takes::States) if !is_direct => {
+                self.state_type = node.get("Type").and_then(Node::as_str).and_then(StateType::named);
+                let is_jsonata = node.get("QueryLanguage").and_then(Node::as_str) == Some("JSONata");
+                self.language = if is_jsonata { QueryLanguage::Jsonata } else { machine_language };
+                self.state_type.map_or(Shape::AnyState, Shape::State)
+            }
+            _ => return,
+        };
+        (self.object, self.field) = (node, None);
+    }
+
+    pub(super) fn takes(&self) -> Option<Takes> {
+        self.field.map(|field| field.takes)
+    }
+}
+
+/// Whether a caret is in the node. Outside a bracket is not, and after the colon of a missing value is.
+fn reaches(text: &str, node: &Node, offset: usize) -> bool {
+    let written = &text[node.span.range()];
+    match node.kind {
+        _ if written.is_empty() => text.get(node.span.end..offset).is_some_and(|gap| gap.trim_matches(' ').is_empty()),
+        NodeKind::Object(_) | NodeKind::Array(_) if written.starts_with(['{', '[']) => {
+            let closer = if node.is_object() { '}' } else { ']' };
+            let is_open = !written.ends_with(closer) && text.get(node.span.end..offset).is_some_and(is_blank);
+            node.span.start < offset && (offset < node.span.end || is_open)
+        }
+        _ => node.span.touches(offset),
+    }
+}
+
+fn is_blank(gap: &str) -> bool {
+    gap.chars().all(|c| c.is_whitespace() || c == ',')
+}

@@ -1,0 +1,85 @@
+//! A starting point for each type of state, and a line on each type and intrinsic function.
+
+use asl_syntax::{Outline, QueryLanguage, StateType};
+use asl_value::{Value, object};
+
+pub(super) const INTRINSICS: [(&str, &str); 18] = [
+    ("States.Format(template, values…)", "Puts each value in place of a {} in the template."),
+    ("States.StringToJson(text)", "Reads JSON from a string."),
+    ("States.JsonToString(value)", "Writes a value as a JSON string."),
+    ("States.JsonMerge(first, second, false)", "Merges two objects' top-level keys. The second wins."),
+    ("States.Array(values…)", "An array of its arguments."),
+    ("States.ArrayLength(array)", "How many items the array has."),
+    ("States.ArrayGetItem(array, index)", "The item at an index, counting from 0."),
+    ("States.ArrayContains(array, value)", "Whether the array has the value."),
+    ("States.ArrayPartition(array, size)", "Splits an array into arrays of a given size."),
+    ("States.ArrayRange(first, last, step)", "The numbers from first to last, at most 1,000 of them."),
+    ("States.ArrayUnique(array)", "The array without repeats."),
+    ("States.StringSplit(text, separators)", "Splits text at any of the characters, dropping empty pieces."),
+    ("States.MathAdd(first, second)", "The sum of two integers."),
+    ("States.MathRandom(from, below, seed?)", "A random integer."),
+    ("States.Base64Encode(text)", "Text as Base64."),
+    ("States.Base64Decode(base64)", "Base64 as text."),
+    ("States.Hash(data, algorithm)", "An MD5, SHA-1, SHA-256, SHA-384 or SHA-512 digest."),
+    ("States.UUID()", "A random version 4 UUID."),
+];
+
+pub(super) fn purpose(state_type: StateType) -> &'static str {
+    match state_type {
+        StateType::Task => "Calls a function, a service or a worker, and waits for its answer.",
+        StateType::Wait => "Pauses for a time, or until a time.",
+        StateType::Pass => "Reshapes data, or sets variables, without calling anything.",
+        StateType::Succeed => "Ends the execution, branch or iteration in success.",
+        StateType::Fail => "Ends the execution, branch or iteration with an error.",
+        StateType::Choice => "Picks the next state by testing the data.",
+        StateType::Parallel => "Runs several branches side by side, and gathers their outputs.",
+        StateType::Map => "Runs the same states for each item, and gathers their outputs.",
+    }
+}
+
+/// `stem`, with a number if a state has that name already.
+pub(super) fn free_name(outline: &Outline, stem: &str) -> String {
+    let taken: std::collections::BTreeSet<&str> = outline.states.iter().map(|state| state.name.as_str()).collect();
+    let numbered = (2..).map(|number| format!("{stem} {number}"));
+    [stem.to_string()].into_iter().chain(numbered).find(|name| !taken.contains(name.as_str())).unwrap_or_default()
+}
+
+/// A state that is valid as it stands. A Choice leads to `target`.
+pub(super) fn state(outline: &Outline, state_type: StateType, target: &str) -> Value {
+    let is_jsonata = outline.language == QueryLanguage::Jsonata;
+    let scope = |stem| {
+        let name = free_name(outline, stem);
+        object! { "StartAt" => name.as_str(), "States" => object! { name => object! { "Type" => "Pass", "End" => true } } }
+    };
+    let name = state_type.name();
+    match state_type {
+        StateType::Task => {
+            let (field, key, input) = if is_jsonata {
+                ("Arguments", "Payload", "{% $states.input %}")
+            } else {
+                ("Parameters", "Payload.$", "$")
+            };
+            let request = object! { "FunctionName" => "MyFunction", key => input };
+            object! { "Type" => name, "Resource" => "arn:aws:states:::lambda:invoke", field => request, "End" => true }
+        }
+        StateType::Wait => object! { "Type" => name, "Seconds" => 5, "End" => true },
+        StateType::Pass => object! { "Type" => name, "End" => true },
+        StateType::Succeed => object! { "Type" => name },
+        StateType::Fail => object! { "Type" => name, "Error" => "MyError", "Cause" => "What went wrong" },
+        StateType::Choice => {
+            let rule = match is_jsonata {
+                true => object! { "Condition" => "{% $exists($states.input.id) %}", "Next" => target },
+                false => object! { "Variable" => "$.id", "IsPresent" => true, "Next" => target },
+            };
+            object! { "Type" => name, "Choices" => vec![rule], "Default" => target }
+        }
+        StateType::Parallel => {
+            object! { "Type" => name, "Branches" => vec![scope("Left"), scope("Right")], "End" => true }
+        }
+        StateType::Map => {
+            let (field, items) =
+                if is_jsonata { ("Items", "{% $states.input.items %}") } else { ("ItemsPath", "$.items") };
+            object! { "Type" => name, field => items, "ItemProcessor" => scope("Each Item"), "End" => true }
+        }
+    }
+}

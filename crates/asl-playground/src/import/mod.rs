@@ -1,0 +1,153 @@
+//! Says what a pasted or opened text is, and what it holds.
+
+mod template;
+
+use std::collections::BTreeMap;
+
+use asl_syntax::{Document, Node, StateType};
+use asl_value::Value;
+
+use crate::{WorkflowType, Workspace};
+
+const EXPECTED: &str = "Expected a state machine's definition in JSON or YAML, a SAM or CloudFormation template, the \
+                        output of describe-state-machine, or a saved workspace.";
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Import {
+    /// The text is itself a definition, or part of one. It may have problems, which checking it explains.
+    Definition,
+    /// A SAM or CloudFormation template, with at least one machine.
+    Template(Vec<Machine>),
+    /// The output of `aws stepfunctions describe-state-machine`.
+    Description(Machine),
+    Workspace(Box<Workspace>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Machine {
+    /// What its ARN ends with.
+    pub name: String,
+    pub definition: Source,
+    pub machine_type: WorkflowType,
+    pub substitutions: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Source {
+    Text(String),
+    /// The path or S3 address of a file that the person has to supply.
+    File(String),
+}
+
+/// The error is a message for the person.
+pub fn import(text: &str) -> Result<Import, String> {
+    // A workspace or a description can be far longer than the longest definition.
+    let json = text.trim_start_matches('\u{feff}').parse::<Value>();
+    if let Some(import) = json.as_ref().ok().and_then(|json| from_json(text, json)) {
+        return import;
+    }
+    let document = asl_syntax::read(text);
+    let root = &document.root;
+    if is_definition(root) {
+        return Ok(Import::Definition);
+    }
+    if root.get("Resources").is_some() || root.members().iter().any(|member| template::is_machine(&member.value)) {
+        return match problem(text, &document) {
+            Some(problem) => Err(format!("This looks like a template, but it cannot be read. {problem}")),
+            None => template::machines(root).map(Import::Template),
+        };
+    }
+    match (root.get("definition"), problem(text, &document)) {
+        (Some(_), None) => from_json(&root.to_value().to_json(), &root.to_value()).unwrap_or(Err(EXPECTED.into())),
+        (_, Some(problem)) if root.is_object() || root.span.range().is_empty() => Err(format!("{EXPECTED} {problem}")),
+        _ => Err(EXPECTED.into()),
+    }
+}
+
+/// The kinds of file that are plain JSON with a telling key.
+fn from_json(text: &str, json: &Value) -> Option<Result<Import, String>> {
+    let has = |key| json.get(key).is_some();
+    if has("definition") && (has("stateMachineArn") || has("roleArn")) {
+        Some(description(json).map(Import::Description))
+    } else if has("definition") {
+        let workspace = Workspace::from_json(text).map_err(|error| format!("This workspace cannot be read: {error}."));
+        Some(workspace.map(|workspace| Import::Workspace(Box::new(workspace))))
+    } else {
+        None
+    }
+}
+
+fn is_definition(root: &Node) -> bool {
+    let is_state = |node: &Node| node.get("Type").and_then(Node::as_str).and_then(StateType::named).is_some();
+    root.get("StartAt").is_some()
+        || root.get("States").is_some_and(Node::is_object)
+        || is_state(root)
+        || root.members().iter().any(|member| is_state(&member.value))
+}
+
+/// What keeps a document from being read with confidence.
+fn problem(text: &str, document: &Document) -> Option<String> {
+    let error = document.diagnostics.iter().find(|diagnostic| diagnostic.is_error()).filter(|_| document.is_broken)?;
+    let line = asl_syntax::Lines::new(text).position(error.span.start).line;
+    Some(format!("Line {line}: {}.", error.message))
+}
+
+fn description(json: &Value) -> Result<Machine, String> {
+    let field = |key| json.get(key).and_then(Value::as_str);
+    let definition = json.get("definition").and_then(definition_text).ok_or("This description has no definition.")?;
+    Ok(Machine {
+        name: field("name").unwrap_or_default().into(),
+        definition: Source::Text(definition),
+        machine_type: workflow_type(field("type")),
+        substitutions: BTreeMap::new(),
+    })
+}
+
+/// Tools write a definition on one line, which nobody can read.
+fn definition_text(definition: &Value) -> Option<String> {
+    match definition {
+        Value::String(text) if text.trim().contains('\n') => Some(text.to_string()),
+        Value::String(text) => Some(asl_syntax::format(text)),
+        Value::Object(_) => Some(definition.to_pretty_json() + "\n"),
+        _ => None,
+    }
+}
+
+fn workflow_type(name: Option<&str>) -> WorkflowType {
+    if name == Some("EXPRESS") { WorkflowType::Express } else { WorkflowType::Standard }
+}
+
+impl Machine {
+    /// A workspace that runs this machine, and in which it can start the `others` that have their text.
+    pub fn workspace(&self, definition: String, others: &[Machine]) -> Workspace {
+        let others =
+            others.iter().filter(|other| other.name != self.name).filter_map(|other| match &other.definition {
+                // Two machines can give one placeholder different values, and a workspace has one set of them.
+                Source::Text(text) => {
+                    Some((other.name.clone(), asl_syntax::fill_placeholders(text, &other.substitutions)?))
+                }
+                Source::File(_) => None,
+            });
+        let (machine_type, substitutions) = (self.machine_type, self.substitutions.clone());
+        Workspace { definition, machine_type, substitutions, machines: others.collect(), ..Workspace::default() }
+    }
+}
+
+impl Workspace {
+    /// If `definition` holds a template or a description, the workspace that runs the first machine in it.
+    pub fn unwrapped(&self) -> Option<Workspace> {
+        let machines = match import(&self.definition).ok()? {
+            Import::Template(machines) => machines,
+            Import::Description(machine) => vec![machine],
+            Import::Definition | Import::Workspace(_) => return None,
+        };
+        let Workspace { definition, machine_type, mut substitutions, mut machines, .. } =
+            machines.iter().find_map(|machine| match &machine.definition {
+                Source::Text(text) => Some(machine.workspace(text.clone(), &machines)),
+                Source::File(_) => None,
+            })?;
+        substitutions.extend(self.substitutions.clone());
+        machines.extend(self.machines.clone());
+        Some(Workspace { definition, machine_type, substitutions, machines, ..self.clone() })
+    }
+}

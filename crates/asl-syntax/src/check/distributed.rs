@@ -1,0 +1,160 @@
+//! How a Distributed Map reads its items, batches them and writes its results.
+
+use asl_value::Text;
+
+use super::{Checker, expression::Stage, object::Object, task::classify};
+use crate::{
+    Code, ItemBatcher, ItemFormat, ItemReader, ItemSource, Node, ResourceKind, ResultWriter, Shape, Transformation,
+};
+
+impl Checker<'_> {
+    /// Which of S3's `actions` the object's `Resource` is.
+    fn s3_action(self, object: &Object, actions: &[&'static str]) -> Option<&'static str> {
+        let node = object.get("Resource")?;
+        if let Some(ResourceKind::Integration { service, action, .. }) = classify(node.as_str()?)
+            && let Some(known) = actions.iter().find(|known| &service == "s3" && action == ***known)
+        {
+            return Some(known);
+        }
+        let arns: Vec<String> = actions.iter().map(|action| format!("arn:aws:states:::s3:{action}")).collect();
+        self.refuse_value(
+            Code::Schema,
+            node,
+            format_args!("Value should be one of the following: [{}]", arns.join(", ")),
+            |d| self.suggest(d, node.span, node.as_str().unwrap_or_default(), arns.iter().map(String::as_str)),
+        );
+        None
+    }
+
+    pub(super) fn item_reader(self, node: &Node) -> Option<ItemReader> {
+        let reader = self.object(node, Shape::ItemReader);
+        self.require(&reader, &["Resource"]);
+        let arguments = self.arguments(&reader);
+        let absent = Node::default();
+        let config = self.object(reader.get("ReaderConfig").unwrap_or(&absent), Shape::ReaderConfig);
+        let max_items = self.count(&config, ["MaxItems", "MaxItemsPath"]);
+        let source = match self.s3_action(&reader, &["getObject", "listObjectsV2"])? {
+            "getObject" => {
+                self.require(&reader, &["ReaderConfig"]);
+                ItemSource::Object(reader.get("ReaderConfig").and_then(|_| self.item_format(&config))?)
+            }
+            _ if config.str("Transformation") == Some("LOAD_AND_FLATTEN") => {
+                ItemSource::ListedObjects(self.item_format(&config)?)
+            }
+            _ => ItemSource::Listing,
+        };
+        Some(ItemReader { source, arguments, max_items })
+    }
+
+    fn item_format(self, config: &Object) -> Option<ItemFormat> {
+        if config.str("ManifestType") == Some("S3_INVENTORY") {
+            self.at_most_one(config, &["InputType", "ManifestType"]);
+        } else {
+            self.require(config, &["InputType"]);
+        }
+        let node = config.get("ManifestType").or(config.get("InputType"))?;
+        let format = node.as_text()?;
+        let misplaced = |name: &&str| match format.as_str() {
+            "JSON" => name.starts_with("CSV"),
+            "CSV" => !name.starts_with("CSV"),
+            "JSONL" => true,
+            _ => false,
+        };
+        let particular = ["CSVHeaderLocation", "CSVHeaders", "CSVDelimiter", "ItemsPointer"];
+        for member in particular.into_iter().filter(misplaced).filter_map(|name| config.member(name)) {
+            self.report(
+                Code::NotEvaluated,
+                member.key_span,
+                format_args!("'{}' has no effect on {format}", member.key),
+                |d| d.fix(self.removal(config.node, member)),
+            );
+        }
+        Some(match format.as_str() {
+            "JSON" => {
+                ItemFormat::Json { items_pointer: config.get("ItemsPointer").and_then(|node| self.pointer(node)) }
+            }
+            "JSONL" => ItemFormat::JsonLines,
+            "CSV" => self.csv(config),
+            _ => {
+                self.report(Code::NotSimulated, node.span, format_args!("The playground cannot read {format}"), |d| {
+                    d.hint("AWS can. A run here stops when it reaches this state; try the same items as CSV, JSON or JSONL.")
+                });
+                ItemFormat::Unsupported(format.clone())
+            }
+        })
+    }
+
+    fn pointer(self, node: &Node) -> Option<Text> {
+        let pointer = node.as_text()?;
+        if pointer.is_empty() || pointer.starts_with('/') {
+            return Some(pointer.clone());
+        }
+        self.refuse_value(Code::Schema, node, "Value is not a valid JSON Pointer", |d| {
+            let meant = format!("/{}", pointer.trim_start_matches(['$', '.']).replace('.', "/"));
+            d.hint("A JSON Pointer has a slash before each key.").fix(self.change(node.span, &meant))
+        });
+        None
+    }
+
+    fn csv(self, config: &Object) -> ItemFormat {
+        let delimiter = match config.str("CSVDelimiter") {
+            Some("PIPE") => b'|',
+            Some("SEMICOLON") => b';',
+            Some("SPACE") => b' ',
+            Some("TAB") => b'\t',
+            _ => b',',
+        };
+        if config.str("CSVHeaderLocation") != Some("GIVEN") {
+            if let Some(member) = config.member("CSVHeaders") {
+                self.report(
+                    Code::NotEvaluated,
+                    member.key_span,
+                    "'CSVHeaders' has no effect unless the headers are GIVEN",
+                    |d| d.fix(self.addition(config.node, "CSVHeaderLocation", "GIVEN")),
+                );
+            }
+            return ItemFormat::Csv { delimiter, headers: None };
+        }
+        self.require(config, &["CSVHeaders"]);
+        self.not_empty(config, "CSVHeaders");
+        let headers = config.items("CSVHeaders").iter().filter_map(Node::as_text).cloned().collect();
+        ItemFormat::Csv { delimiter, headers: Some(headers) }
+    }
+
+    pub(super) fn item_batcher(self, node: &Node) -> ItemBatcher {
+        let batcher = self.object(node, Shape::ItemBatcher);
+        if !node.members().iter().any(|member| member.key.starts_with("Max")) {
+            let message = "At least one of the following fields is required: [MaxItemsPerBatch, MaxInputBytesPerBatch]";
+            self.refuse(self.head(node), message, |d| {
+                d.hint("A batch needs a limit on its size.").fix(self.addition(node, "MaxItemsPerBatch", 10))
+            });
+        }
+        ItemBatcher {
+            max_items_per_batch: self.count(&batcher, ["MaxItemsPerBatch", "MaxItemsPerBatchPath"]),
+            max_input_bytes_per_batch: self.count(&batcher, ["MaxInputBytesPerBatch", "MaxInputBytesPerBatchPath"]),
+            batch_input: self.template(&batcher, "BatchInput", Stage::Input),
+        }
+    }
+
+    pub(super) fn result_writer(self, node: &Node) -> ResultWriter {
+        let writer = self.object(node, Shape::ResultWriter);
+        let exports = ["Resource", "Parameters", "Arguments"].iter().any(|name| writer.has(name));
+        if exports || !writer.has("WriterConfig") {
+            self.require(&writer, &["Resource", if self.is_jsonata() { "Arguments" } else { "Parameters" }]);
+        }
+        self.s3_action(&writer, &["putObject"]);
+        let absent = Node::default();
+        let config = self.object(writer.get("WriterConfig").unwrap_or(&absent), Shape::WriterConfig);
+        let transformation = match config.str("Transformation") {
+            Some("NONE") => Transformation::None,
+            Some("FLATTEN") => Transformation::Flatten,
+            None if exports => Transformation::None,
+            _ => Transformation::Compact,
+        };
+        ResultWriter {
+            arguments: self.arguments(&writer),
+            transformation,
+            json_lines: config.str("OutputType") == Some("JSONL"),
+        }
+    }
+}
