@@ -1,9 +1,9 @@
 //! Everything that the playground does apart from drawing. Nothing here knows the browser.
 
-pub mod layout;
-pub mod link;
 pub mod editor;
 pub mod import;
+pub mod layout;
+pub mod link;
 pub mod mocks;
 mod outside;
 mod problem;

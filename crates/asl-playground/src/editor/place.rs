@@ -90,13 +90,15 @@ impl<'a> Place<'a> {
 /// Whether a caret is in the node. Outside a bracket is not, and after the colon of a missing value is.
 fn reaches(text: &str, node: &Node, offset: usize) -> bool {
     let written = &text[node.span.range()];
+    let is_just_after = text.get(node.span.end..offset).is_some_and(|gap| gap.trim_matches(' ').is_empty());
     match node.kind {
-        _ if written.is_empty() => text.get(node.span.end..offset).is_some_and(|gap| gap.trim_matches(' ').is_empty()),
+        _ if written.is_empty() => is_just_after,
         NodeKind::Object(_) | NodeKind::Array(_) if written.starts_with(['{', '[']) => {
             let closer = if node.is_object() { '}' } else { ']' };
             let is_open = !written.ends_with(closer) && text.get(node.span.end..offset).is_some_and(is_blank);
             node.span.start < offset && (offset < node.span.end || is_open)
         }
+        NodeKind::Object(_) | NodeKind::Array(_) => node.span.touches(offset) || is_just_after,
         _ => node.span.touches(offset),
     }
 }

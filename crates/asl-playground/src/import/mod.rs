@@ -64,7 +64,7 @@ pub fn import(text: &str) -> Result<Import, String> {
     }
 }
 
-/// The kinds of file that are plain JSON with a telling key.
+/// The kinds of file that are plain JSON with a telling key. Each is one branch here.
 fn from_json(text: &str, json: &Value) -> Option<Result<Import, String>> {
     let has = |key| json.get(key).is_some();
     if has("definition") && (has("stateMachineArn") || has("roleArn")) {

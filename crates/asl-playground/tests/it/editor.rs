@@ -58,36 +58,54 @@ fn hovers(marked: &str, expected: Expect) {
 
 #[test]
 fn fields_are_those_legal_and_not_yet_used() {
-    offers(&machine(r#""Type": "Wait", "Seconds": 1, "End": true, ‸"#), expect![[""]]);
-    offers(&machine(r#""Type": "Succeed", "QueryLanguage": "JSONata", "‸""#), expect![[""]]);
-    offers(&machine(r#""Type": "Task", "Retry": [{"max‸"}]"#), expect![[""]]);
+    offers(
+        &machine(r#""Type": "Wait", "Seconds": 1, "End": true, ‸"#),
+        expect!["Timestamp, TimestampPath, InputPath, OutputPath, Assign, Comment, QueryLanguage"],
+    );
+    offers(&machine(r#""Type": "Succeed", "QueryLanguage": "JSONata", "‸""#), expect!["Output, Comment"]);
+    offers(&machine(r#""Type": "Task", "Retry": [{"max‸"}]"#), expect!["MaxAttempts, MaxDelaySeconds"]);
     offers(&machine(r#""Type": "Pass", "Parameters": {"‸"}"#), expect![[""]]);
 }
 
 #[test]
 fn a_field_comes_with_its_punctuation() {
     let json = accept("{\"StartAt\": \"A\", \"States\": {\"A\": {\n  \"Ty‸\"\n  \"End\": true}}}", "Type");
-    expect![[""]].assert_eq(&json);
-    expect![[""]].assert_eq(&accept("States:\n  A:\n    Type: Wait\n    Sec‸\n    End: true", "Seconds"));
-    expect![[""]].assert_eq(&accept("States:\n  A:\n    Type: Wait\n    ‸", "Next"));
+    expect![[r#"
+        {"StartAt": "A", "States": {"A": {
+          "Type": "‸",
+          "End": true}}}"#]]
+    .assert_eq(&json);
+    expect![[r#"
+        States:
+          A:
+            Type: Wait
+            Seconds: ‸
+            End: true"#]]
+    .assert_eq(&accept("States:\n  A:\n    Type: Wait\n    Sec‸\n    End: true", "Seconds"));
+    expect![[r#"
+        States:
+          A:
+            Type: Wait
+            Next: ‸"#]]
+    .assert_eq(&accept("States:\n  A:\n    Type: Wait\n    ‸", "Next"));
 }
 
 #[test]
 fn values_are_states_of_the_scope_errors_or_the_fields_own() {
-    offers(&machine(r#""Type": "Pass", "Next": ‸"#), expect![[""]]);
-    offers(&machine(r#""Type": "Map", "ItemProcessor": {"StartAt": "‸", "States": {"In": {}}}"#), expect![[""]]);
-    offers(&machine(r#""Type": "Task", "Catch": [{"ErrorEquals": ["la‸"]}]"#), expect![[""]]);
-    offers("States:\n  A:\n    Type: Pa‸", expect![[""]]);
+    offers(&machine(r#""Type": "Pass", "Next": ‸"#), expect!["A, Done"]);
+    offers(&machine(r#""Type": "Map", "ItemProcessor": {"StartAt": "‸", "States": {"In": {}}}"#), expect!["In"]);
+    offers(&machine(r#""Type": "Task", "Catch": [{"ErrorEquals": ["la‸"]}]"#), expect!["Late"]);
+    offers("States:\n  A:\n    Type: Pa‸", expect!["Pass, Parallel"]);
     expect![[""]].assert_eq(&accept("States:\n  A:\n    Next: ‸\n  B: {}", "B"));
 }
 
 #[test]
 fn paths_are_those_of_the_document_that_the_field_reads() {
-    offers(&machine(r#""Type": "Task", "InputPath": "$.order.‸""#), expect![[""]]);
-    offers(&machine(r#""Type": "Task", "Parameters": {"a.$": "States.Array(1, $.‸)"}"#), expect![[""]]);
-    offers(&machine(r#""Type": "Task", "ResultSelector": {"a.$": "$.‸"}"#), expect![[""]]);
-    offers(&machine(r#""Type": "Task", "Parameters": {"a.$": "$$.Execution.‸"}"#), expect![[""]]);
-    offers(&machine(r#""Type": "Task", "Parameters": {"a.$": "$‸"}"#), expect![[""]]);
+    offers(&machine(r#""Type": "Task", "InputPath": "$.order.‸""#), expect!["id, ship to, lines"]);
+    offers(&machine(r#""Type": "Task", "Parameters": {"a.$": "States.Array(1, $.‸)"}"#), expect!["id"]);
+    offers(&machine(r#""Type": "Task", "ResultSelector": {"a.$": "$.‸"}"#), expect!["Payload"]);
+    offers(&machine(r#""Type": "Task", "Parameters": {"a.$": "$$.Execution.‸"}"#), expect!["Name"]);
+    offers(&machine(r#""Type": "Task", "Parameters": {"a.$": "$‸"}"#), expect!["$, $total, $$"]);
     assert!(
         accept(&machine(r#""Type": "Pass", "InputPath": "$.order.sh‸""#), "ship to").contains("$.order['ship to']‸\"")
     );
@@ -105,11 +123,11 @@ fn every_intrinsic_is_offered() {
 #[test]
 fn jsonata_offers_only_the_members_of_states_that_exist_there() {
     let task = |fields: &str| machine(&format!(r#""Type": "Task", "QueryLanguage": "JSONata", {fields}"#));
-    offers(&task(r#""Arguments": "{% $states.‸ %}""#), expect![[""]]);
-    offers(&task(r#""Output": "{% $states.‸ %}""#), expect![[""]]);
-    offers(&task(r#""Catch": [{"Output": "{% $states.‸ %}"}]"#), expect![[""]]);
-    offers(&task(r#""Output": "{% $count($states.input.order.lines.‸) %}""#), expect![[""]]);
-    offers(&task(r#""Output": "{% 1 + $to‸ %}""#), expect![[""]]);
+    offers(&task(r#""Arguments": "{% $states.‸ %}""#), expect!["input, context"]);
+    offers(&task(r#""Output": "{% $states.‸ %}""#), expect!["input, result, context"]);
+    offers(&task(r#""Catch": [{"Output": "{% $states.‸ %}"}]"#), expect!["input, errorOutput, context"]);
+    offers(&task(r#""Output": "{% $count($states.input.order.lines.‸) %}""#), expect!["sku"]);
+    offers(&task(r#""Output": "{% 1 + $to‸ %}""#), expect!["$total, $toMillis"]);
 }
 
 #[test]
@@ -133,15 +151,26 @@ fn every_snippet_is_a_valid_state() {
 
 #[test]
 fn hover_gives_meanings_and_current_values() {
-    hovers(&machine(r#""Type": "Task", "Result‸Path": "$.a""#), expect![[""]]);
-    hovers(&machine(r#""Type": "Task", "InputPath": "$.or‸der.id""#), expect![[""]]);
-    hovers(&machine(r#""Type": "Task", "InputPath": "$.no‸ne""#), expect![[""]]);
-    hovers(&machine(r#""Type": "Pass", "Assign": {"a.$": "Sta‸tes.UUID()"}"#), expect![[""]]);
+    hovers(
+        &machine(r#""Type": "Task", "Result‸Path": "$.a""#),
+        expect![
+            "ResultPath | Where the result goes in the raw input. $, the default, replaces the input; null drops the result."
+        ],
+    );
+    hovers(&machine(r#""Type": "Task", "InputPath": "$.or‸der.id""#), expect!["$.order.id | number = 7"]);
+    hovers(&machine(r#""Type": "Task", "InputPath": "$.no‸ne""#), expect!["$.none | Nothing is here in this run."]);
+    hovers(
+        &machine(r#""Type": "Pass", "Assign": {"a.$": "Sta‸tes.UUID()"}"#),
+        expect!["States.UUID() | A random version 4 UUID."],
+    );
     hovers(
         &machine(r#""Type": "Pass", "QueryLanguage": "JSONata", "Output": "{% $states.input.order.i‸d + 1 %}""#),
-        expect![[""]],
+        expect!["$states.input.order.id | number = 7"],
     );
-    hovers(&machine(r#""Type": "Pass", "Next": "Do‸ne""#), expect![[""]]);
+    hovers(
+        &machine(r#""Type": "Pass", "Next": "Do‸ne""#),
+        expect!["Done: Fail state, JSONPath | Ends the execution, branch or iteration with an error."],
+    );
 }
 
 #[test]
@@ -150,7 +179,15 @@ fn a_state_is_found_and_renamed_from_any_use() {
         split("StartAt: ‸A\nStates:\n  A: # first\n    Type: Pass\n    Result: A\n    Next: 'A'\n  B: {}");
     assert_eq!(definition(&outline, offset).unwrap().start, text.find("A: #").unwrap());
     let state = state_name_at(&outline, offset).unwrap();
-    expect![[""]].assert_eq(&rename(&text, &outline, state, "Say: hi").unwrap().apply(&text));
+    expect![[r#"
+        StartAt: "Say: hi"
+        States:
+          "Say: hi": # first
+            Type: Pass
+            Result: A
+            Next: "Say: hi"
+          B: {}"#]]
+    .assert_eq(&rename(&text, &outline, state, "Say: hi").unwrap().apply(&text));
     assert_eq!(rename(&text, &outline, state, "B"), Err("There is already a state named B.".into()));
 }
 

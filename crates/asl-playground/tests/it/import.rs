@@ -64,7 +64,17 @@ Resources:
 
 #[test]
 fn a_template_gives_each_machine_or_the_file_that_it_needs() {
-    opens(SAM, expect![[""]]);
+    opens(
+        SAM,
+        expect![[r#"
+        Parent Standard {"AWS::Partition": "aws", "Child": "arn:aws:states:us-east-1:123456789012:stateMachine:Child", "Delay": "3", "WorkArn": "arn:aws:lambda:us-east-1:123456789012:function:Work"}
+        {"StartAt":"Nap","States":{"Nap":{"Type":"Wait","Seconds":"${Delay}","Next":"Call"},"Call":{"Type":"Task","Resource":"${WorkArn}","Next":"Start"},"Start":{"Type":"Task","Resource":"arn:${AWS::Partition}:states:::states:startExecution.sync:2","Parameters":{"StateMachineArn":"${Child}"},"OutputPath":"$.Output","End":true}}}
+        Child Express {}
+        {"StartAt":"A","States":{"A":{"Type":"Pass","Result":"hello","End":true}}}
+        Elsewhere Standard {}
+        needs flows/elsewhere.asl.json
+    "#]],
+    );
 }
 
 #[test]
@@ -81,7 +91,10 @@ fn a_synthesised_template_is_joined_back_together() {
                 "{\"StartAt\":\"A\",\"States\":{\"A\":{\"Type\":\"Task\",\"End\":true,\"Resource\":\"arn:",
                 {"Ref": "AWS::Partition"}, ":states:::sqs:sendMessage\",\"Parameters\":{\"QueueUrl\":\"",
                 {"Fn::GetAtt": ["Queue", "QueueUrl"]}, "\"}}}}"]]}}}}}"#,
-        expect![[""]],
+        expect![[r#"
+            orders Standard {"AWS::Partition": "aws"}
+            {"StartAt":"A","States":{"A":{"Type":"Task","End":true,"Resource":"arn:${AWS::Partition}:states:::sqs:sendMessage","Parameters":{"QueueUrl":"${Queue.QueueUrl}"}}}}
+        "#]],
     );
 }
 
@@ -90,14 +103,20 @@ fn a_description_gives_its_definition_and_type() {
     opens(
         r#"{"stateMachineArn": "arn:aws:states:us-east-1:123456789012:stateMachine:orders", "name": "orders",
             "type": "EXPRESS", "definition": "{\"StartAt\":\"A\",\"States\":{\"A\":{\"Type\":\"Succeed\"}}}"}"#,
-        expect![[""]],
+        expect![[r#"
+            orders Express {}
+            {"StartAt":"A","States":{"A":{"Type":"Succeed"}}}
+        "#]],
     );
 }
 
 #[test]
 fn a_saved_workspace_opens_or_says_what_is_wrong_with_it() {
-    opens("\u{feff}{\"definition\": \"{}\", \"input\": \"[1]\"}", expect![[""]]);
-    opens(r#"{"definition": "{}", "type": "FAST"}"#, expect![[""]]);
+    opens("\u{feff}{\"definition\": \"{}\", \"input\": \"[1]\"}", expect!["a workspace with the input [1]"]);
+    opens(
+        r#"{"definition": "{}", "type": "FAST"}"#,
+        expect!["This workspace cannot be read: unknown variant `FAST`, expected `STANDARD` or `EXPRESS`."],
+    );
 }
 
 #[test]
@@ -111,7 +130,20 @@ fn a_definition_is_one_however_broken() {
 
 #[test]
 fn anything_else_is_told_what_was_expected() {
-    opens("name,age\nAda,36", expect![[""]]);
-    opens("Resources:\n  Bucket: {Type: AWS::S3::Bucket}", expect![[""]]);
-    opens("Resources:\n  A: 1\n B: 2", expect![[""]]);
+    opens(
+        "name,age\nAda,36",
+        expect![
+            "Expected a state machine's definition in JSON or YAML, a SAM or CloudFormation template, the output of describe-state-machine, or a saved workspace."
+        ],
+    );
+    opens(
+        "Resources:\n  Bucket: {Type: AWS::S3::Bucket}",
+        expect!["This template has no AWS::StepFunctions::StateMachine or AWS::Serverless::StateMachine."],
+    );
+    opens(
+        "Resources:\n  A: 1\n B: 2",
+        expect![
+            "This looks like a template, but it cannot be read. Line 3: The YAML cannot be read: while parsing a block mapping, did not find expected key."
+        ],
+    );
 }

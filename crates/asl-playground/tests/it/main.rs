@@ -3,7 +3,7 @@
 
 mod editor;
 mod engine;
+mod import;
 mod layout;
 mod link;
 mod session;
-mod import;

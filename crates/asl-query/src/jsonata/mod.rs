@@ -40,9 +40,10 @@ use names::Names;
 #[derive(Clone)]
 pub struct Jsonata {
     source: Text,
-    names: Names,
+    // Boxed, because every template and state has room for an expression.
+    names: Box<Names>,
     everyday: Option<Everyday>,
-    guarded: AstNode,
+    guarded: Box<AstNode>,
 }
 
 impl Jsonata {
@@ -57,7 +58,7 @@ impl Jsonata {
         let everyday = Everyday::of(&tree);
         let names = names::resolve(&mut tree)?;
         let guarded = guard::plant(tree, &names.variables, free_loops);
-        Ok(Jsonata { source: source.into(), names, everyday, guarded })
+        Ok(Jsonata { source: source.into(), names: Box::new(names), everyday, guarded: Box::new(guarded) })
     }
 
     pub fn source(&self) -> &str {

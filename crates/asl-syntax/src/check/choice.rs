@@ -51,9 +51,7 @@ impl Checker<'_> {
         let nested = |node| self.condition(&self.object(node, Shape::NestedRule)).unwrap_or(Condition::Or(Vec::new()));
         let name = operator.key.as_str();
         if !matches!(name, "And" | "Or" | "Not") {
-            self.require(rule, &["Variable"]);
-            let (variable, test) = (rule.member("Variable").and_then(|member| self.path(member)), self.test(operator));
-            return Some(Condition::Test { variable: variable?, test: test? });
+            return self.data_test(rule, operator);
         }
         self.at_most_one(rule, &["Variable", name]);
         if name == "Not" {
@@ -62,6 +60,12 @@ impl Checker<'_> {
         self.not_empty(rule, name);
         let parts = operator.value.items().iter().map(nested).collect();
         Some(if name == "And" { Condition::And(parts) } else { Condition::Or(parts) })
+    }
+
+    fn data_test(self, rule: &Object, operator: &Member) -> Option<Condition> {
+        self.require(rule, &["Variable"]);
+        let (variable, test) = (rule.member("Variable").and_then(|member| self.path(member)), self.test(operator));
+        Some(Condition::Test { variable: variable?, test: test? })
     }
 
     fn test(self, operator: &Member) -> Option<Test> {

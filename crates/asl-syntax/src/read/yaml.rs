@@ -122,7 +122,10 @@ impl Builder<'_> {
                 if self.open.len() == MAX_NESTING {
                     return Err(too_deep(span).into());
                 }
-                let start = span.start;
+                // A sequence level with its key is reported from after its first dash.
+                let before = self.text[..span.start].trim_end_matches([' ', '\r', '\n']);
+                let is_late = !is_mapping && !self.text[span.start..].starts_with(['-', '[']) && before.ends_with('-');
+                let start = if is_late { before.len() - 1 } else { span.start };
                 self.open.push(Open { is_mapping, start, anchor, function: function(tag), children: Vec::new() });
                 Ok(())
             }
@@ -139,7 +142,10 @@ impl Builder<'_> {
                 return Span::empty(self.end + usize::from(self.text[self.end..].starts_with(':')));
             }
             ScalarStyle::Literal | ScalarStyle::Folded => gap.find(['|', '>']).map_or(span.start, |at| self.end + at),
-            _ => span.start,
+            ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted => {
+                return Span::new(span.start, span.start + quoted_length(&self.text[span.range()]));
+            }
+            ScalarStyle::Plain => span.start,
         };
         Span::new(start, start + self.text[start..span.end].trim_end().len())
     }
@@ -210,6 +216,19 @@ fn members(mut nodes: impl Iterator<Item = Node>) -> Vec<Member> {
     merged
 }
 
+/// The parser counts any comment after a quoted scalar as part of it.
+fn quoted_length(text: &str) -> usize {
+    let (bytes, mut at) = (text.as_bytes(), 1);
+    loop {
+        match (bytes.first(), bytes.get(at..).unwrap_or_default()) {
+            (_, []) => return text.len(),
+            (Some(b'"'), [b'\\', ..]) | (Some(b'\''), [b'\'', b'\'', ..]) => at += 2,
+            (Some(quote), [next, ..]) if quote == next => return at + 1,
+            _ => at += 1,
+        }
+    }
+}
+
 fn plain(word: &str) -> NodeKind {
     match word {
         "" | "~" | "null" | "Null" | "NULL" => NodeKind::Null,
@@ -231,7 +250,7 @@ fn explain(text: &str, at: usize, error: &ScanError) -> Diagnostic {
     if error.info().contains("recursion limit") {
         return too_deep(span);
     }
-    let diagnostic = Diagnostic::new(Code::InvalidYaml, span, format!("The YAML cannot be read: {}", error.info()));
+    let diagnostic = Diagnostic::new(Code::InvalidYaml, span, format!("Invalid YAML: {}", error.info()));
     let line_start = text[..at].rfind('\n').map_or(0, |newline| newline + 1);
     let line = text[line_start..].lines().next().unwrap_or_default();
     let value = line.split_once(": ").or_else(|| line.split_once("- ")).map_or("", |(_, value)| value.trim());

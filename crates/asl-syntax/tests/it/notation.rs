@@ -164,7 +164,8 @@ fn a_missing_brace_goes_where_the_indentation_says() {
               "States": {
                 "A": {
                   "Type": "Pass",
-                  "Next": "B"},
+                  "Next": "B"
+                },
                 "B": {
                   "Type": "Succeed"
                 }
@@ -251,17 +252,17 @@ fn a_lone_state_gets_a_machine_and_its_targets() {
     mends(
         "Nap:\n  Type: Wait\n  Seconds: 1\n  Next: Later\n",
         expect![[r#"
-        SCHEMA_VALIDATION_FAILED: These fields are required: [States, StartAt] at /
-          This is a state with no machine around it. A machine lists its States and says which to StartAt.
-          -> Put it in a machine
-        StartAt: Nap
-        States:
-          Nap:
-            Type: Wait
-            Seconds: 1
-            Next: Later
-          Later: {"Type":"Pass","End":true}
-    "#]],
+            SCHEMA_VALIDATION_FAILED: These fields are required: [States, StartAt] at /
+              This is a state with no machine around it. A machine lists its States and says which to StartAt.
+              -> Put it in a machine
+            StartAt: Nap
+            States:
+              Nap:
+                Type: Wait
+                Seconds: 1
+                Next: Later
+              Later: { "Type": "Pass", "End": true }
+        "#]],
     );
     mends(
         "Type: Wait\nSeconds: 1\nEnd: true\n",
@@ -299,7 +300,7 @@ fn fixes_in_yaml_are_yaml() {
               Say which state comes next, or end here with "End": true.
               -> Set End to true
             SCHEMA_VALIDATION_FAILED: Field 'Colour' is not supported at /States/A
-  
+              This can also take: Next, Result, ResultPath, InputPath, OutputPath, Assign, Comment, QueryLanguage.
               -> Remove Colour
             SCHEMA_VALIDATION_FAILED: The value for the field 'b.$' must be a valid JSONPath or a valid intrinsic function call at /States/A/Parameters
               There is a space or a line break around it. A YAML | or > block ends with one; |- and >- do not.
@@ -324,7 +325,7 @@ fn yaml_expressions_need_quotes() {
     mends(
         "QueryLanguage: JSONata\nStartAt: A\nStates:\n  A:\n    Type: Pass\n    Output: {% 1 + 1 %}\n    End: true",
         expect![[r#"
-            INVALID_YAML: The YAML cannot be read: unexpected character: `%' at /States/A/Output
+            INVALID_YAML: Invalid YAML: unexpected character: `%' at /States/A/Output
               YAML reads { as the start of a mapping, so a {% %} expression needs quotes.
               -> Put it in quotes
             QueryLanguage: JSONata
@@ -343,9 +344,9 @@ fn yaml_is_not_indented_with_tabs() {
     hints(
         "StartAt: A\nStates:\n\tA:\n\t\tType: Succeed",
         expect![[r#"
-        INVALID_YAML: The YAML cannot be read: tabs disallowed within this context (block indentation) at /States
-          YAML is indented with spaces, never tabs.
-    "#]],
+            INVALID_YAML: Invalid YAML: tabs disallowed within this context (block indentation) at /States
+              YAML is indented with spaces, never tabs.
+        "#]],
     );
 }
 

@@ -40,8 +40,7 @@ const PIECES: [&str; 32] = [
 
 fn mutations() -> impl Iterator<Item = String> {
     let mut random = fastrand::Rng::with_seed(7);
-    let rounds = std::env::var("MUTATIONS").map_or(3000, |rounds| rounds.parse().unwrap());
-    (0..rounds).map(move |round| {
+    (0..3000).map(move |round| {
         let mut text = String::from([JSON, YAML][round % 2]);
         for _ in 0..random.usize(1..4) {
             let start = text.floor_char_boundary(random.usize(..=text.len()));

@@ -57,11 +57,11 @@ fn a_definition_is_an_object_with_states_and_a_start() {
     mends(
         r#"{"States": {"A": {"Type": "Succeed"}}}"#,
         expect![[r#"
-        SCHEMA_VALIDATION_FAILED: These fields are required: [StartAt] at /
-  
-          -> Set StartAt to "A"
-        {"States": {"A": {"Type": "Succeed"}}, "StartAt": "A"}
-    "#]],
+            SCHEMA_VALIDATION_FAILED: These fields are required: [StartAt] at /
+              StartAt: The state that runs first.
+              -> Set StartAt to "A"
+            {"States": {"A": {"Type": "Succeed"}}, "StartAt": "A"}
+        "#]],
     );
 }
 
@@ -70,12 +70,12 @@ fn every_problem_is_reported_at_once() {
     reports(
         &machine(r#""A": {"Type": "Wait", "Seconds": -1, "Colour": 1, "Next": "Z"}, "B": {"Type": "Loop"}"#),
         expect![[r#"
-            MISSING_END_STATE: Workflow has no terminal state at /States
             SCHEMA_VALIDATION_FAILED: Minimum value is 0 at /States/A/Seconds
             SCHEMA_VALIDATION_FAILED: Field 'Colour' is not supported at /States/A
             MISSING_TRANSITION_TARGET: Missing 'Next' target: Z at /States/A/Next
-            MISSING_TRANSITION_TARGET: State "B" is not reachable. at /States/B
             SCHEMA_VALIDATION_FAILED: The field 'Type' should have one of these values: [Task, Wait, Pass, Succeed, Fail, Choice, Parallel, Map] at /States/B/Type
+            MISSING_END_STATE: Workflow has no terminal state at /States
+            MISSING_TRANSITION_TARGET: State "B" is not reachable. at /States/B
         "#]],
     );
 }
@@ -109,10 +109,10 @@ fn a_branch_cannot_lead_outside_itself() {
             r#""A": {"Type": "Parallel", "Next": "Out", "Branches": [{"StartAt": "B", "States": {"B": {"Type": "Pass", "Next": "Out"}}}]}, "Out": {"Type": "Succeed"}"#,
         ),
         expect![[r#"
-            MISSING_END_STATE: Workflow has no terminal state at /States/A/Branches[0]/States
-              Some state must be a Succeed or a Fail, or have "End": true.
             MISSING_TRANSITION_TARGET: Missing 'Next' target: Out at /States/A/Branches[0]/States/B/Next
               Out is in another scope. A state leads only to states of its own branch or item processor: to leave one, end it, and use the Next of the Parallel or Map.
+            MISSING_END_STATE: Workflow has no terminal state at /States/A/Branches[0]/States
+              Some state must be a Succeed or a Fail, or have "End": true.
         "#]],
     );
 }
@@ -133,21 +133,21 @@ fn a_state_has_next_or_end_but_not_both() {
     mends(
         &machine(r#""A": {"Type": "Pass"}, "B": {"Type": "Pass", "End": true, "Next": "A"}"#),
         expect![[r#"
-        SCHEMA_VALIDATION_FAILED: This object should have only one of the following fields: [Next, End] at /States/A
-          Say which state comes next, or end here with "End": true.
-          -> Set Next to "B"
-        SCHEMA_VALIDATION_FAILED: There should only be one of the following fields: [Next, End] at /States/B
-  
-          -> Remove Next
-        {"StartAt": "A", "States": {"A": {"Type": "Pass", "Next": "B"}, "B": {"Type": "Pass", "End": true}}}
-    "#]],
+            SCHEMA_VALIDATION_FAILED: This object should have only one of the following fields: [Next, End] at /States/A
+              Say which state comes next, or end here with "End": true.
+              -> Set Next to "B"
+            SCHEMA_VALIDATION_FAILED: There should only be one of the following fields: [Next, End] at /States/B
+              Keep either End or Next.
+              -> Remove Next
+            {"StartAt": "A", "States": {"A": {"Type": "Pass", "Next": "B"}, "B": {"Type": "Pass", "End": true}}}
+        "#]],
     );
     reports(
         &machine(r#""A": {"Type": "Pass", "End": false}"#),
         expect![[r#"
-        MISSING_END_STATE: Workflow has no terminal state at /States
-        SCHEMA_VALIDATION_FAILED: Value should be one of the following: [true] at /States/A/End
-    "#]],
+            SCHEMA_VALIDATION_FAILED: Value should be one of the following: [true] at /States/A/End
+            MISSING_END_STATE: Workflow has no terminal state at /States
+        "#]],
     );
 }
 
@@ -360,7 +360,7 @@ fn only_a_distributed_map_reads_batches_or_writes() {
         &state("Map", r#""ItemBatcher": {}, "ItemProcessor": {"StartAt": "B", "States": {"B": {"Type": "Succeed"}}}"#),
         expect![[r#"
             SCHEMA_VALIDATION_FAILED: At least one of the following fields is required: [MaxItemsPerBatch, MaxInputBytesPerBatch] at /States/A/ItemBatcher
-  
+              A batch needs a limit on its size.
               -> Set MaxItemsPerBatch to 10
             SCHEMA_VALIDATION_FAILED: Field 'ItemBatcher' is not supported at /States/A
               Only a Distributed Map has ItemBatcher, and this one is inline.
