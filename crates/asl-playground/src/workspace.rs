@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use asl_value::{Object, Text, Value};
 use serde::{Deserialize, Serialize};
 
+use crate::course::Exercise;
+
 /// Every text is kept as it was typed, broken or not.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -44,6 +46,14 @@ pub struct Workspace {
     /// Where the cursor is, counting state visits from 0.
     #[serde(default, skip_serializing_if = "is_default")]
     pub step: Option<usize>,
+    /// A teacher's plain text on a state, by the state's name.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub notes: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub exercise: Option<Exercise>,
+    /// The lesson, example or puzzle that it began as, such as `lesson=retry`. The page shows that beside it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub origin: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -173,6 +183,9 @@ impl Default for Workspace {
             start_time: None,
             seed: 0,
             step: None,
+            notes: BTreeMap::new(),
+            exercise: None,
+            origin: None,
         }
     }
 }
@@ -186,10 +199,10 @@ fn as_text(value: &Value) -> Value {
     if value.as_str().is_some() { value.clone() } else { value.to_pretty_json().into() }
 }
 
-fn empty_input() -> String {
+pub(crate) fn empty_input() -> String {
     "{}".into()
 }
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }

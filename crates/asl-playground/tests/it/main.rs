@@ -1,6 +1,7 @@
 //! The playground's behaviour, from text to text.
 #![cfg(test)]
 
+mod course;
 mod editor;
 mod engine;
 mod import;

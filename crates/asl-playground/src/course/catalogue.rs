@@ -1,0 +1,163 @@
+//! The lessons, examples, puzzles and glossary, as `asl-lessons` bundles them, and their short links.
+
+use std::fmt;
+
+use serde::Deserialize;
+
+use super::{Behaviour, Check, Prose};
+use crate::Workspace;
+
+#[derive(Debug, PartialEq, Deserialize)]
+pub struct Catalogue {
+    pub lessons: Vec<Entry>,
+    pub examples: Vec<Entry>,
+    pub puzzles: Vec<Entry>,
+    pub glossary: Vec<Term>,
+}
+
+#[derive(Debug, PartialEq, Deserialize)]
+pub struct Entry {
+    pub id: String,
+    /// The part of the course that it is in.
+    pub chapter: Option<String>,
+    /// One, or one for each query language.
+    pub versions: Vec<Version>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct Version {
+    pub language: Option<String>,
+    pub title: String,
+    pub summary: String,
+    pub prose: Prose,
+    /// That of a lesson or puzzle has an exercise.
+    pub workspace: Workspace,
+    pub prediction: Option<Prediction>,
+    /// What a puzzle does until it is mended.
+    pub symptom: Option<Behaviour>,
+    /// Explains the prediction's answer, or the puzzle's mistake.
+    pub why: Prose,
+    /// The exercise's task and hints, with their formatting.
+    pub task: Prose,
+    pub hints: Vec<Prose>,
+    pub scenarios: Vec<Check>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct Prediction {
+    pub question: Prose,
+    pub choices: Vec<Behaviour>,
+    /// A place in `choices`.
+    pub answer: usize,
+}
+
+#[derive(Debug, PartialEq, Deserialize)]
+pub struct Term {
+    pub id: String,
+    pub name: String,
+    pub prose: Prose,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shelf {
+    Lessons,
+    Examples,
+    Puzzles,
+    Glossary,
+}
+
+/// What a short link names: `lesson=retry`, `lesson=retry/jsonata`, `example=saga/card-declined` or `term=catcher`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub shelf: Shelf,
+    pub id: String,
+    /// A lesson's language, or an example's scenario.
+    pub variant: Option<String>,
+}
+
+impl Catalogue {
+    pub fn from_json(json: &str) -> Result<Catalogue, String> {
+        // By way of a `Value`, as a workspace is read, so that the page holds one copy of that code.
+        serde_json::from_str::<serde_json::Value>(json)
+            .and_then(serde_json::from_value)
+            .map_err(|error| error.to_string())
+    }
+
+    pub fn entries(&self, shelf: Shelf) -> &[Entry] {
+        match shelf {
+            Shelf::Lessons => &self.lessons,
+            Shelf::Examples => &self.examples,
+            Shelf::Puzzles => &self.puzzles,
+            Shelf::Glossary => &[],
+        }
+    }
+
+    /// The entry's place on its shelf, and its version in the language asked for, or else its first.
+    pub fn find(&self, place: &Place) -> Option<(usize, &Version)> {
+        let (index, entry) = self.entries(place.shelf).iter().enumerate().find(|(_, entry)| entry.id == place.id)?;
+        let asked = entry.versions.iter().find(|version| place.names(version.language.as_deref().unwrap_or_default()));
+        Some((index, asked.or(entry.versions.first())?))
+    }
+
+    /// The workspace that a short link opens.
+    pub fn workspace(&self, place: &Place) -> Option<Workspace> {
+        let (_, version) = self.find(place)?;
+        let origin = Place::new(place.shelf, &place.id).with(version.language.as_deref());
+        let mut workspace = Workspace { origin: Some(origin.to_string()), ..version.workspace.clone() };
+        let asked = version.scenarios.iter().find(|scenario| place.names(&scenario.name));
+        if let Some(scenario) = asked.or(version.scenarios.first()) {
+            scenario.apply(&mut workspace);
+        }
+        Some(workspace)
+    }
+}
+
+impl Shelf {
+    pub const ALL: [Shelf; 4] = [Shelf::Lessons, Shelf::Examples, Shelf::Puzzles, Shelf::Glossary];
+
+    /// What one thing on it is called.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Shelf::Lessons => "lesson",
+            Shelf::Examples => "example",
+            Shelf::Puzzles => "puzzle",
+            Shelf::Glossary => "term",
+        }
+    }
+}
+
+impl Place {
+    pub fn new(shelf: Shelf, id: &str) -> Place {
+        Place { shelf, id: id.to_owned(), variant: None }
+    }
+
+    /// The same place in the language or scenario with this name.
+    pub fn with(&self, name: Option<&str>) -> Place {
+        Place { variant: name.map(slug), ..self.clone() }
+    }
+
+    /// Reads a link's fragment, with or without its `#`.
+    pub fn parse(fragment: &str) -> Option<Place> {
+        let (noun, name) = fragment.trim_start_matches('#').split_once('=')?;
+        let shelf = Shelf::ALL.into_iter().find(|shelf| shelf.noun() == noun)?;
+        let (id, variant) = name.split_once('/').map_or((name, None), |(id, variant)| (id, Some(variant)));
+        Some(Place::new(shelf, &slug(id)).with(variant))
+    }
+
+    fn names(&self, name: &str) -> bool {
+        self.variant == Some(slug(name))
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}={}", self.shelf.noun(), self.id)?;
+        self.variant.iter().try_for_each(|variant| write!(f, "/{variant}"))
+    }
+}
+
+/// This also drops the full stop or bracket that a link picks up in a sentence.
+fn slug(name: &str) -> String {
+    let words = name.split(|character: char| !character.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join("-").to_ascii_lowercase()
+}

@@ -1,0 +1,119 @@
+//! Marks an answer by what it does, never by how it is written.
+
+use asl_engine::Trace;
+use asl_value::{Step, Text, Value};
+use serde::{Deserialize, Serialize};
+
+use super::{Behaviour, Check};
+use crate::{Run, RunStatus, Workspace, outside::mock_name, report, run};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Verdict {
+    /// How the run ended, and whatever else the check asks about.
+    pub actual: Behaviour,
+    /// The first way in which that is not what was expected. There is none if the check passes.
+    pub difference: Option<String>,
+}
+
+/// Runs the workspace's definition, with its machines, in the check's circumstances.
+pub fn mark(workspace: &Workspace, check: &Check) -> Verdict {
+    let mut workspace = workspace.clone();
+    check.apply(&mut workspace);
+    let run = run(&workspace);
+    let (expected, actual) = (&check.expect, Behaviour::of(&run));
+    let difference = difference(expected, &actual, &run).map(|difference| {
+        // Mocks find their Tasks by name, which is the one thing that an answer may not change.
+        let unused = run.problems.iter().find(|problem| problem.code == "UNUSED_MOCK");
+        match unused.filter(|_| run.trace().is_some()) {
+            Some(unused) => format!("{difference} {}.", unused.message),
+            None => difference,
+        }
+    });
+    let is_surprise = expected.status() != actual.status() || expected.error != actual.error;
+    let actual = Behaviour {
+        cause: actual.cause.filter(|_| is_surprise || expected.cause.is_some()),
+        seconds: expected.seconds.and(actual.seconds),
+        calls: expected.calls.as_ref().and(actual.calls),
+        ..actual
+    };
+    Verdict { actual, difference }
+}
+
+impl Behaviour {
+    pub fn of(run: &Run) -> Behaviour {
+        let status = Some(run.status().name().to_owned());
+        let Some(trace) = run.trace() else {
+            let problem = run.problems.iter().find(|problem| problem.is_error());
+            let (error, cause) = problem.map(|problem| (problem.code.to_owned(), problem.message.clone())).unzip();
+            return Behaviour { status, error, cause, ..Behaviour::default() };
+        };
+        let failure = run.failure().filter(|_| run.status() == RunStatus::Failed);
+        let execution = trace.main();
+        Behaviour {
+            status,
+            output: run.output().map(Value::to_json),
+            error: failure.and_then(|failure| Some(failure.error.as_ref()?.to_string())),
+            cause: failure.and_then(|failure| Some(failure.cause.as_ref()?.to_string())),
+            seconds: Some((execution.ended.unwrap_or(trace.now) - execution.started) as f64 / 1000.0),
+            calls: Some(calls(trace)),
+        }
+    }
+}
+
+fn calls(trace: &Trace) -> Vec<String> {
+    let machines: Vec<Text> = trace.machines.iter().map(|machine| machine.name.clone()).collect();
+    let mut calls: Vec<_> = (trace.visits.iter().zip((0..).map(asl_engine::VisitId)))
+        .flat_map(|(visit, id)| {
+            visit.attempts.iter().filter(|attempt| attempt.call().is_some()).map(move |attempt| (attempt.started, id))
+        })
+        .collect();
+    calls.sort();
+    calls.iter().map(|&(_, id)| mock_name(&machines, trace.machine_of(id), &trace.state(id).name).to_string()).collect()
+}
+
+fn difference(expected: &Behaviour, actual: &Behaviour, run: &Run) -> Option<String> {
+    fn differs<T: PartialEq>(expected: &Option<T>, actual: &Option<T>) -> bool {
+        expected.is_some() && expected != actual
+    }
+    if expected.status() != actual.status() {
+        return Some(match run.status() {
+            RunStatus::Invalid => "It cannot run.".to_owned(),
+            RunStatus::Stopped => report::hint(run).unwrap_or_default(),
+            _ => format!("It should end as {}, not {}.", expected.status(), actual.status()),
+        });
+    }
+    let output = expected.output.as_ref().and_then(|json| match json.parse() {
+        Ok(expected) => value_difference("$", &expected, run.output().unwrap_or(&Value::Null)),
+        Err(error) => Some(format!("The output that this check expects is not JSON: {error}.")),
+    });
+    let others = [
+        (differs(&expected.error, &actual.error), "It fails with another error."),
+        (differs(&expected.cause, &actual.cause), "It fails with another cause."),
+        (differs(&expected.calls, &actual.calls), "It does not call the same Tasks in the same order."),
+        (differs(&expected.seconds, &actual.seconds), "It takes a different time."),
+    ];
+    output.or_else(|| others.iter().find(|(differs, _)| *differs).map(|(_, how)| (*how).to_owned()))
+}
+
+/// Names the first place where two values part.
+fn value_difference(path: &str, expected: &Value, actual: &Value) -> Option<String> {
+    if expected == actual {
+        return None;
+    }
+    if expected.type_name() != actual.type_name() {
+        return Some(format!("{path} should be of type {}, not {}.", expected.type_name(), actual.type_name()));
+    }
+    let below = |step: &Step| match step {
+        Step::Key(key) => format!("{path}.{key}"),
+        Step::Index(index) => format!("{path}[{index}]"),
+    };
+    let wrong = expected.children().find_map(|(step, expected)| match actual.at(std::slice::from_ref(&step)) {
+        Some(actual) => value_difference(&below(&step), expected, actual),
+        None => Some(format!("{} is missing from the output.", below(&step))),
+    });
+    let extra = || {
+        let (step, _) = actual.children().find(|(step, _)| expected.at(std::slice::from_ref(step)).is_none())?;
+        Some(format!("{} should not be in the output.", below(&step)))
+    };
+    wrong.or_else(extra).or_else(|| Some(format!("{path} should be {}, not {}.", expected.to_json(), actual.to_json())))
+}

@@ -1,0 +1,4 @@
+//! Exercises, and the truth of everything in `lessons/`.
+
+mod lessons;
+mod marking;
