@@ -96,7 +96,12 @@ fn values_are_states_of_the_scope_errors_or_the_fields_own() {
     offers(&machine(r#""Type": "Map", "ItemProcessor": {"StartAt": "‸", "States": {"In": {}}}"#), expect!["In"]);
     offers(&machine(r#""Type": "Task", "Catch": [{"ErrorEquals": ["la‸"]}]"#), expect!["Late"]);
     offers("States:\n  A:\n    Type: Pa‸", expect!["Pass, Parallel"]);
-    expect![[""]].assert_eq(&accept("States:\n  A:\n    Next: ‸\n  B: {}", "B"));
+    expect![[r#"
+        States:
+          A:
+            Type: Pass
+            Next: B‸
+          B: {}"#]].assert_eq(&accept("States:\n  A:\n    Type: Pass\n    Next: ‸\n  B: {}", "B"));
 }
 
 #[test]

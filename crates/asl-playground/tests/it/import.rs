@@ -143,7 +143,7 @@ fn anything_else_is_told_what_was_expected() {
     opens(
         "Resources:\n  A: 1\n B: 2",
         expect![
-            "This looks like a template, but it cannot be read. Line 3: The YAML cannot be read: while parsing a block mapping, did not find expected key."
+            "This looks like a template, but it cannot be read. Line 3: Invalid YAML: while parsing a block mapping, did not find expected key."
         ],
     );
 }
