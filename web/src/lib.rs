@@ -1,9 +1,12 @@
 //! The Leptos page. It owns the workspace and draws what its worker answers. Nothing here knows ASL's rules.
 
+mod address;
 mod client;
 mod components;
 mod glue;
 mod model;
+mod saving;
 mod sharing;
+mod storage;
 
 pub use components::App;

@@ -10,7 +10,10 @@ use asl_playground::{
 };
 use leptos::prelude::*;
 
-use crate::client::{Client, DEADLINE_SECONDS, Loss};
+use crate::{
+    client::{Client, DEADLINE_SECONDS, Loss},
+    saving::{self, Saving},
+};
 
 #[derive(Clone, Copy)]
 pub struct Model {
@@ -33,6 +36,8 @@ pub struct Model {
     pub notice: RwSignal<Option<Notice>>,
     /// A place that an editor is asked to show and select.
     pub selection: RwSignal<Option<(Part, Range<usize>)>>,
+    pub saving: Saving,
+    pub is_presenting: RwSignal<bool>,
     /// Whether the worker has yet to answer for a workspace that was opened, rather than edited.
     is_opening: StoredValue<bool>,
     client: StoredValue<Option<Client>, LocalStorage>,
@@ -61,6 +66,8 @@ impl Model {
             step: RwSignal::default(),
             notice: RwSignal::default(),
             selection: RwSignal::default(),
+            saving: Saving::new(),
+            is_presenting: RwSignal::default(),
             is_opening: StoredValue::default(),
             client: StoredValue::new_local(None),
         };
@@ -74,7 +81,14 @@ impl Model {
         expect_context()
     }
 
+    /// Replaces the workspace. The one that was there stays among the recent ones, and Back returns to it.
     pub fn open(self, workspace: Workspace) {
+        saving::make_way(self, &workspace);
+        self.restore(workspace);
+    }
+
+    /// For [`saving`] alone, which has by then put away the workspace that was there.
+    pub fn restore(self, workspace: Workspace) {
         self.cursor.set(workspace.step.unwrap_or_default());
         self.workspace.set(workspace);
         self.shown.set(Part::Definition);
@@ -84,6 +98,7 @@ impl Model {
 
     pub fn edit(self, change: impl FnOnce(&mut Workspace)) {
         self.workspace.update(change);
+        saving::save_edit(self);
         self.run();
     }
 

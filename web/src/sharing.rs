@@ -5,29 +5,50 @@ use leptos::{ev, prelude::*};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
 
-use crate::model::Model;
+use crate::{address, model::Model, saving};
 
-/// Opens the link in the address bar, or the example if there is none, and then each link that is followed.
+/// Opens what the address stands for, now and whenever a link is followed or Back or Forward is pressed.
 pub fn follow_links(model: Model) {
-    if !open_link(model) {
-        model.open(Workspace {
-            definition: include_str!("../example/definition.json").to_owned(),
-            input: include_str!("../example/input.json").to_owned(),
-            mocks: include_str!("../example/mocks.json").to_owned(),
-            ..Workspace::default()
-        });
+    saving::start(model);
+    if !arrive(model) {
+        // A new tab carries on with the latest work. One that is reloaded shows what it showed before.
+        let is_resumed = address::is_new() && saving::resume_latest(model);
+        if !is_resumed {
+            open_example(model);
+        }
     }
-    window_event_listener(ev::hashchange, move |_| _ = open_link(model));
+    window_event_listener(ev::popstate, move |_| {
+        model.notice.set(None);
+        match arrive(model) {
+            true => {}
+            false if address::fragment().is_empty() => open_example(model),
+            false => saving::mark_address(model),
+        }
+    });
 }
 
-fn open_link(model: Model) -> bool {
-    let fragment = location().hash().unwrap_or_default();
+/// Says whether there was anything to open.
+fn arrive(model: Model) -> bool {
+    if address::entry().is_some_and(|id| saving::resume(model, id)) {
+        return true;
+    }
+    let fragment = address::fragment();
     if fragment.is_empty() {
         return false;
     }
-    model.notice.set(None);
+    address::renew();
     let opened = link::decode(&fragment).map(|workspace| model.open(workspace));
     opened.inspect_err(|error| model.notify(Tone::Bad, error.to_string())).is_ok()
+}
+
+fn open_example(model: Model) {
+    address::renew();
+    model.open(Workspace {
+        definition: include_str!("../example/definition.json").to_owned(),
+        input: include_str!("../example/input.json").to_owned(),
+        mocks: include_str!("../example/mocks.json").to_owned(),
+        ..Workspace::default()
+    });
 }
 
 /// Puts a link to the workspace in the address bar and on the clipboard, and says whether it was copied.
@@ -47,7 +68,7 @@ pub async fn share(model: Model) -> bool {
 }
 
 async fn copy(fragment: &str) -> Result<JsValue, JsValue> {
-    window().history()?.replace_state_with_url(&JsValue::NULL, "", Some(fragment))?;
+    address::set_fragment(fragment);
     // A page that is served over plain HTTP has no clipboard.
     if !window().is_secure_context() {
         return Err(JsValue::NULL);

@@ -14,6 +14,7 @@ pub mod report;
 mod run;
 mod sample_input;
 mod session;
+pub mod shelf;
 pub mod view;
 mod workspace;
 

@@ -13,7 +13,7 @@ use crate::Workspace;
 /// The most JSON that a link may inflate to.
 const MAX_MEBIBYTES: usize = 16;
 const MAX_BYTES: usize = MAX_MEBIBYTES << 20;
-const VERSION: &str = "#v1=";
+pub const VERSION: &str = "#v1=";
 
 #[derive(Debug, PartialEq)]
 pub enum LinkError {
@@ -27,11 +27,11 @@ pub enum LinkError {
 
 /// The fragment of a link to this workspace, `#` included.
 pub fn encode(workspace: &Workspace) -> Result<String, LinkError> {
-    let json = serde_json::to_vec(workspace).map_err(|error| LinkError::NotAWorkspace(error.to_string()))?;
+    let json = workspace.to_json();
     if json.len() > MAX_BYTES {
         return Err(LinkError::TooLarge);
     }
-    Ok(format!("{VERSION}{}", BASE64.encode(compress_to_vec(&json, 9))))
+    Ok(format!("{VERSION}{}", BASE64.encode(compress_to_vec(json.as_bytes(), 9))))
 }
 
 pub fn decode(fragment: &str) -> Result<Workspace, LinkError> {

@@ -133,6 +133,11 @@ impl Workspace {
             .map_err(|error| error.to_string())
     }
 
+    pub fn to_json(&self) -> String {
+        // Every key is text, so this cannot fail.
+        serde_json::to_string(self).unwrap_or_default()
+    }
+
     /// Adds what a person just did. Actions past the `replayed` ones no longer fitted the run, and make way for it.
     pub fn act(&mut self, replayed: usize, action: Action) {
         self.actions.truncate(replayed);

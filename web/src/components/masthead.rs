@@ -2,17 +2,18 @@
 
 use std::time::Duration;
 
+use asl_playground::shelf::Storage;
 use leptos::{prelude::*, task::spawn_local};
 
 use super::icon::{self, IconButton, icon};
-use crate::{model::Model, sharing};
+use crate::{model::Model, sharing, storage};
 
 const THEME_KEY: &str = "asl-playground.theme";
 
 #[component]
 pub fn Masthead() -> impl IntoView {
     let model = Model::get();
-    if let Some(theme) = storage().and_then(|storage| storage.get_item(THEME_KEY).ok()?) {
+    if let Some(theme) = storage::Local.get(THEME_KEY) {
         apply_theme(&theme);
     }
     let is_copied = RwSignal::new(false);
@@ -45,13 +46,9 @@ fn switch_theme() {
     let theme = if is_dark { "light" } else { "dark" };
     apply_theme(theme);
     // Where storage is blocked, the choice lasts for this visit.
-    _ = storage().map(|storage| storage.set_item(THEME_KEY, theme));
+    _ = storage::Local.set(THEME_KEY, theme);
 }
 
 fn apply_theme(theme: &str) {
     _ = document().document_element().map(|root| root.set_attribute("data-theme", theme));
-}
-
-fn storage() -> Option<web_sys::Storage> {
-    window().local_storage().ok()?
 }

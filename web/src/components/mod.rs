@@ -16,6 +16,7 @@ mod mock_form;
 mod mock_tools;
 mod objects;
 mod outside;
+mod recent;
 mod settings;
 mod sources;
 mod splitter;

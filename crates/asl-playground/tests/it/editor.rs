@@ -101,7 +101,8 @@ fn values_are_states_of_the_scope_errors_or_the_fields_own() {
           A:
             Type: Pass
             Next: B‸
-          B: {}"#]].assert_eq(&accept("States:\n  A:\n    Type: Pass\n    Next: ‸\n  B: {}", "B"));
+          B: {}"#]]
+    .assert_eq(&accept("States:\n  A:\n    Type: Pass\n    Next: ‸\n  B: {}", "B"));
 }
 
 #[test]

@@ -8,3 +8,4 @@ mod import;
 mod layout;
 mod link;
 mod session;
+mod shelf;

@@ -1,0 +1,73 @@
+//! The saved workspaces, as part of a menu, and the warning that one could not be saved.
+
+use asl_playground::{shelf::Entry, view::Tone};
+use leptos::{ev::MouseEvent, html, prelude::*};
+use wasm_bindgen::prelude::*;
+
+use super::{
+    icon::{self, icon},
+    menu::MenuItem,
+};
+use crate::{model::Model, saving};
+
+#[component]
+pub fn Recent() -> AnyView {
+    let (model, list, entries) = (Model::get(), NodeRef::<html::Div>::new(), RwSignal::new(Vec::new()));
+    // Other tabs save too, so the list is read each time that its menu opens.
+    let refresh = move || entries.set(model.saving.shelf.read_value().entries());
+    list.on_load(move |list| {
+        if let Ok(Some(menu)) = list.closest("[popover]") {
+            let refresh = Closure::<dyn Fn()>::new(refresh).into_js_value();
+            _ = menu.add_event_listener_with_callback("beforetoggle", refresh.unchecked_ref());
+        }
+    });
+    let row = move |entry: Entry| {
+        let is_open = model.saving.entry.read_value().as_ref() == Some(&entry.id);
+        let age = if is_open { "open now".to_owned() } else { entry.age(saving::now()) };
+        let (id, title) = (StoredValue::new(entry.id), entry.title);
+        let open = move |_| {
+            let workspace = model.saving.shelf.read_value().load(&id.read_value());
+            match workspace {
+                Some(_) if is_open => {}
+                Some(workspace) => model.open(workspace),
+                None => model.notify(Tone::Bad, "That workspace has been deleted or damaged, and cannot be opened."),
+            }
+        };
+        let question = format!("Delete “{title}”? This cannot be undone.");
+        let delete = move |event: MouseEvent| {
+            event.stop_propagation();
+            if window().confirm_with_message(&question) == Ok(true) {
+                saving::delete(model, &id.read_value());
+                _ = list.get_untracked().map(|list| list.focus());
+                refresh();
+            }
+        };
+        view! {
+            <div>
+                <MenuItem label=title.clone() aside=age on:click=open />
+                <button class="button" aria-label=format!("Delete {title}") title="Delete" disabled=is_open on:click=delete>
+                    {icon(icon::BIN)}
+                </button>
+            </div>
+        }
+        .into_any()
+    };
+    view! {
+        <div class="recent" role="group" aria-label="Recent" tabindex="-1" node_ref=list>
+            <h2>"Recent"</h2>
+            {move || entries.get().into_iter().map(row).collect_view()}
+            <p class="muted">"What you edit is saved in this browser, and listed here."</p>
+        </div>
+    }
+    .into_any()
+}
+
+#[component]
+pub fn UnsavedBadge() -> impl IntoView {
+    let model = Model::get();
+    let badge = move |refusal| {
+        let explain = move |_| model.notify(Tone::Warn, saving::advice(refusal));
+        view! { <button class="badge" data-tone="warn" on:click=explain>"Not saved"</button> }
+    };
+    move || model.saving.refusal.get().map(badge)
+}
