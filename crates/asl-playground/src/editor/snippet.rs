@@ -49,7 +49,8 @@ pub(super) fn state(outline: &Outline, state_type: StateType, target: &str) -> V
     let is_jsonata = outline.language == QueryLanguage::Jsonata;
     let scope = |stem| {
         let name = free_name(outline, stem);
-        object! { "StartAt" => name.as_str(), "States" => object! { name => object! { "Type" => "Pass", "End" => true } } }
+        let pass = object! { "Type" => "Pass", "End" => true };
+        object! { "StartAt" => name.as_str(), "States" => object! { name => pass } }
     };
     let name = state_type.name();
     match state_type {

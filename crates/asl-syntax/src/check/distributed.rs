@@ -77,7 +77,7 @@ impl Checker<'_> {
             "CSV" => self.csv(config),
             _ => {
                 self.report(Code::NotSimulated, node.span, format_args!("The playground cannot read {format}"), |d| {
-                    d.hint("AWS can. A run here stops when it reaches this state; try the same items as CSV, JSON or JSONL.")
+                    d.hint("AWS can. Here a run stops at this state; try the items as CSV, JSON or JSONL.")
                 });
                 ItemFormat::Unsupported(format.clone())
             }

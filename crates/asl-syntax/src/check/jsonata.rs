@@ -10,6 +10,10 @@ use super::{
 };
 use crate::{Code, Fix, Node, nearest};
 
+const NO_RESULT: &str = "Only the Output and Assign of a Task, Parallel or Map have a result. An earlier state's \
+                         output is this one's $states.input.";
+const NO_ERROR_OUTPUT: &str = "Only a catcher has it. The state that a catcher leads to gets it as $states.input.";
+
 impl Checker<'_> {
     pub(super) fn jsonata(self, node: &Node, site: Site) -> Option<Expression> {
         let string = node.as_str()?;
@@ -53,25 +57,23 @@ impl Checker<'_> {
         if members.contains(&member) {
             return;
         }
-        self.report(Code::UnsupportedJsonata, node.span, format_args!("Field '$states.{member}' does not exist."), |d| {
-            let (hint, meant) = match (member, stage) {
-                ("result", Stage::Error) => ("A catcher has no result. It has $states.errorOutput.".into(), Some("errorOutput")),
-                ("result", _) => (
-                    "Only the Output and Assign of a Task, Parallel or Map have a result. An earlier state's output is \
-                     this one's $states.input."
-                        .into(),
-                    Some("input"),
-                ),
-                ("errorOutput", _) => (
-                    "Only a catcher's Output and Assign have it. The state that a catcher leads to gets it as $states.input."
-                        .into(),
-                    Some("input"),
-                ),
-                _ => (format!("Here $states has: {}.", members.join(", ")), nearest(member, members.iter().copied())),
-            };
-            let fix = meant.map(|meant| self.substitution(node, &format!("$states.{member}"), &format!("$states.{meant}")));
-            d.hint(hint).fix(fix)
-        });
+        self.report(
+            Code::UnsupportedJsonata,
+            node.span,
+            format_args!("Field '$states.{member}' does not exist."),
+            |d| {
+                let has = format!("Here $states has: {}.", members.join(", "));
+                let (hint, meant) = match (member, stage) {
+                    ("result", Stage::Error) => ("A catcher has no result. It has errorOutput.", Some("errorOutput")),
+                    ("result", _) => (NO_RESULT, Some("input")),
+                    ("errorOutput", _) => (NO_ERROR_OUTPUT, Some("input")),
+                    _ => (has.as_str(), nearest(member, members.iter().copied())),
+                };
+                let fix = meant
+                    .map(|meant| self.substitution(node, &format!("$states.{member}"), &format!("$states.{meant}")));
+                d.hint(hint).fix(fix)
+            },
+        );
     }
 
     fn refuse_jsonata(self, node: &Node, source: &str, refusal: &Refusal) {

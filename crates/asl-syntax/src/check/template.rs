@@ -134,12 +134,14 @@ impl Checker<'_> {
             let d = self.locate(d, site.field);
             let rename = self.rewriter.string(site.member.key_span, &format!("{key}.$"));
             if node.span != site.member.value.span {
-                d.hint("Text in an array is never evaluated. Build the array with States.Array, under a key that ends in .$.")
+                d.hint("Text in an array is never evaluated. Use States.Array, under a key that ends in .$.")
             } else if expression == string {
-                d.hint("As it stands, this text is passed on as it is.").fix(Fix::new(format!("Change the key to {key}.$"), [rename]))
+                d.hint("As it stands, this text is passed on as it is.")
+                    .fix(Fix::new(format!("Change the key to {key}.$"), [rename]))
             } else {
                 let edits = [rename, self.rewriter.string(node.span, &expression)];
-                d.hint("A path inside other text is not evaluated. States.Format joins them.").fix(Fix::new("Use States.Format", edits))
+                d.hint("A path inside other text is not evaluated. States.Format joins them.")
+                    .fix(Fix::new("Use States.Format", edits))
             }
         });
     }

@@ -39,7 +39,7 @@ impl Checker<'_> {
                 let message = format_args!("Invalid variable name '{name}': the variable name {problem}.");
                 self.report(Code::InvalidVariableName, span, message, |d| {
                     let bare = key.strip_prefix('$').filter(|_| name_problem(name.trim_start_matches('$')).is_none());
-                    d.hint("A name is a letter followed by letters, digits or _. It has no $, and cannot be part of a variable.")
+                    d.hint("A name is a letter, then letters, digits or _. It has no $ and no dots.")
                         .fix(bare.map(|bare| self.change(span, bare)))
                 });
             }

@@ -15,7 +15,9 @@ const AT_LEAST: &str = "Matches if Variable equals this or comes after it. A val
 
 /// Each row is a name, what it takes, its language if it has only one, `computable` if it is, and its meaning.
 macro_rules! fields {
-    ($($group:ident { $($name:ident: $takes:expr $(, in $language:ident)? $(, is $computable:ident)? => $meaning:expr;)+ })+) => {
+    ($($group:ident {
+        $($name:ident: $takes:expr $(, in $language:ident)? $(, is $computable:ident)? => $meaning:expr;)+
+    })+) => {
         $(pub(super) const $group: &[Field] = {
             use Takes::*;
             &[$(Field {
