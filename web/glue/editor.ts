@@ -10,6 +10,7 @@ import { Annotation, type Extension } from "@codemirror/state";
 import { EditorView, type ViewUpdate, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 
+import { changesBetween } from "./changes";
 import { type Range, currentState, hangingIndent, setCurrentState } from "./decorations";
 
 interface Problem {
@@ -81,7 +82,7 @@ export class Editor {
     const insert = state.toText(text);
     if (insert.eq(state.doc)) return;
     this.#view.dispatch({
-      changes: { from: 0, to: state.doc.length, insert },
+      changes: changesBetween(state.doc, insert),
       annotations: [fromPage.of(true), isolateHistory.of("full")],
     });
   }

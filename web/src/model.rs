@@ -6,7 +6,7 @@ use asl_playground::{
     Part, RunStatus, Workspace,
     layout::Graph,
     protocol::{Open, Overview, Question, Seek},
-    view::{Outcome, OutsideView, ProblemView, StepView, Tone},
+    view::{FixView, Outcome, OutsideView, ProblemView, StepView, Tone},
 };
 use leptos::prelude::*;
 
@@ -100,6 +100,15 @@ impl Model {
         self.workspace.update(change);
         saving::save_edit(self);
         self.run();
+    }
+
+    /// Makes a fix as one step of its editor's history, and puts the caret there so that Ctrl+Z takes it back.
+    pub fn apply(self, fix: &FixView) {
+        let Some((text, caret)) = fix.mend(&self.workspace.read_untracked()) else {
+            return self.notify(Tone::Warn, "The text has changed since that fix was offered, so it was not made.");
+        };
+        self.edit(|workspace| fix.part.set_text(workspace, text));
+        self.selection.set(Some((fix.part.clone(), caret..caret)));
     }
 
     pub fn show_machine(self, part: Part) {

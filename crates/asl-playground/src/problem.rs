@@ -119,7 +119,8 @@ pub(crate) fn parse_json(part: Part, code: &'static str, text: &str) -> Result<V
         let message =
             format!("The {} is not valid JSON: {message}", if part == Part::Mocks { "mocks' text" } else { "input" });
         // The definition's reader knows the slips that people paste, and how to mend them.
-        let fixes = asl_syntax::read(text).diagnostics.into_iter().next().map(|slip| slip.fixes).unwrap_or_default();
-        Problem { fixes, ..Problem::error(part, code, span, message) }.into()
+        let slip = asl_syntax::read(text).diagnostics.into_iter().next().filter(|slip| !slip.fixes.is_empty());
+        let (hint, fixes) = slip.map(|slip| (slip.hint, slip.fixes)).unwrap_or_default();
+        Problem { hint, fixes, ..Problem::error(part, code, span, message) }.into()
     })
 }

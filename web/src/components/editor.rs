@@ -3,7 +3,7 @@
 use asl_playground::{
     Part,
     protocol::{Format, Seek},
-    view::{ProblemView, Tone},
+    view::{FixView, ProblemView, Tone},
 };
 use leptos::{html, prelude::*};
 use wasm_bindgen::prelude::*;
@@ -78,23 +78,36 @@ pub fn FirstError(part: Part) -> impl IntoView {
     move || error.get().map(|error| view! { <div class="first-problem">{problem(error, false)}</div> })
 }
 
-/// A problem that leads to its place when it is clicked.
+/// A problem that leads to its place when it is clicked, and its fixes.
 pub fn problem(problem: ProblemView, names_part: bool) -> AnyView {
     let model = Model::get();
     let tone = if problem.is_error { Tone::Bad } else { Tone::Warn };
     let place = if names_part { Some(problem.part_and_place()) } else { problem.place };
     let selection = (problem.part, problem.range);
     view! {
-        <button class="problem" data-tone=tone.name() on:click=move |_| model.selection.set(Some(selection.clone()))>
-            {icon::verdict(tone)}
-            <span>
-                {place.map(|place| view! { <span class="place">{place}</span> " " })}
-                {problem.message}
-                {problem.hint.map(|hint| view! { <span class="hint">{hint}</span> })}
-            </span>
-        </button>
+        <div class="problem-row" data-tone=tone.name()>
+            <button class="problem" on:click=move |_| model.selection.set(Some(selection.clone()))>
+                {icon::verdict(tone)}
+                <span>
+                    {place.map(|place| view! { <span class="place">{place}</span> " " })}
+                    {problem.message}
+                    {problem.hint.map(|hint| view! { <span class="hint">{hint}</span> })}
+                </span>
+            </button>
+            {fix_buttons(problem.fixes)}
+        </div>
     }
     .into_any()
+}
+
+pub fn fix_buttons(fixes: Vec<FixView>) -> AnyView {
+    let model = Model::get();
+    let button = |fix: FixView| {
+        let title = fix.title.clone();
+        view! { <button class="fix" on:click=move |_| model.apply(&fix)>{icon(icon::WAND)} <span>{title}</span></button> }
+    };
+    let buttons = (!fixes.is_empty()).then(|| fixes.into_iter().map(button).collect_view());
+    buttons.map(|buttons| view! { <div class="fixes" role="group" aria-label="Fixes">{buttons}</div> }).into_any()
 }
 
 #[component]

@@ -1,6 +1,7 @@
 //! What the page shows of a run, as plain data. Each view costs what it shows, however long the trace is.
 
 mod colours;
+mod fix;
 mod history;
 mod offsets;
 mod outcome;
@@ -16,6 +17,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 pub use colours::{Colours, NodeColour};
+pub use fix::FixView;
 pub use history::EventRow;
 pub use outcome::{Failure, Outcome};
 pub use outside::{OutsideView, Waiting};

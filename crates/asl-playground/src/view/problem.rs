@@ -5,7 +5,7 @@ use std::ops::Range;
 use asl_syntax::Position;
 use serde::{Deserialize, Serialize};
 
-use super::{Offsets, shorten};
+use super::{FixView, Offsets, fix::fingerprint, shorten};
 use crate::{Part, Problem, Workspace};
 
 /// Nobody reads further, and a text can have a problem on every line.
@@ -21,6 +21,7 @@ pub struct ProblemView {
     pub place: Option<String>,
     pub message: String,
     pub hint: Option<String>,
+    pub fixes: Vec<FixView>,
 }
 
 impl ProblemView {
@@ -36,7 +37,8 @@ pub fn problems(problems: &[Problem], workspace: &Workspace) -> Vec<ProblemView>
     shown.sort_by_key(|problem| !problem.is_error());
     let shown: Vec<Problem> = shown.into_iter().take(MAX_PROBLEMS).cloned().collect();
     let views = shown.chunk_by(|first, second| first.part == second.part).flat_map(|problems| {
-        let offsets = Offsets::new(problems[0].part.text(workspace));
+        let text = problems[0].part.text(workspace);
+        let (offsets, basis) = (Offsets::new(text), fingerprint(text));
         Problem::positioned(problems, workspace).map(move |(problem, Position { line, column })| ProblemView {
             part: problem.part.clone(),
             is_error: problem.is_error(),
@@ -44,6 +46,7 @@ pub fn problems(problems: &[Problem], workspace: &Workspace) -> Vec<ProblemView>
             place: (problem.part != Part::Settings).then(|| format!("Line {line}, column {column}")),
             message: shorten(&problem.message, 1000),
             hint: problem.hint.clone(),
+            fixes: problem.fixes.iter().map(|fix| FixView::with_basis(fix, &problem.part, basis)).collect(),
         })
     });
     views.collect()

@@ -1,0 +1,47 @@
+//! A fix as the page holds it: edits to one part of the workspace, tied to the text that they were made for.
+
+use std::hash::{DefaultHasher, Hasher};
+
+use asl_syntax::{Edit, Fix, Span};
+use serde::{Deserialize, Serialize};
+
+use super::{Offsets, shorten};
+use crate::{Part, Workspace};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FixView {
+    pub title: String,
+    pub part: Part,
+    /// The [`fingerprint`] of the part's text.
+    basis: u32,
+    /// Each one's first byte, its end and its new text.
+    edits: Vec<(usize, usize, String)>,
+}
+
+impl FixView {
+    /// `fix` was made for this workspace's text of `part`.
+    pub fn new(fix: &Fix, part: &Part, workspace: &Workspace) -> FixView {
+        FixView::with_basis(fix, part, fingerprint(part.text(workspace)))
+    }
+
+    pub(super) fn with_basis(fix: &Fix, part: &Part, basis: u32) -> FixView {
+        let edits = fix.edits.iter().map(|Edit { span, text }| (span.start, span.end, text.clone())).collect();
+        FixView { title: shorten(&fix.title, 100), part: part.clone(), basis, edits }
+    }
+
+    /// The part's mended text, and the editor's offset just after the first edit. None if the text has since changed.
+    pub fn mend(&self, workspace: &Workspace) -> Option<(String, usize)> {
+        let text = Some(self.part.text(workspace)).filter(|text| fingerprint(text) == self.basis)?;
+        let edits = self.edits.iter().map(|(start, end, text)| Edit::replace(Span::new(*start, *end), text));
+        let mended = Fix { title: String::new(), edits: edits.collect() }.apply(text);
+        let caret = self.edits.first().map_or(0, |(start, _, text)| start + text.len());
+        let caret = Offsets::new(&mended).range(Span::empty(caret)).start;
+        Some((mended, caret))
+    }
+}
+
+pub(super) fn fingerprint(text: &str) -> u32 {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(text.as_bytes());
+    hasher.finish() as u32
+}
