@@ -56,7 +56,7 @@ test("an endless loop ends at 25,000 events, and the page still answers", async 
   await expect(app.result).toContainText("SUCCEEDED");
 });
 
-test("a worker that crashes is replaced, and the text is intact", async ({ page }) => {
+test("a worker that crashes is replaced, at the same step and with the text intact", async ({ page }) => {
   const result = page.getByRole("status", { name: "Result" });
   await page.goto("");
   await expect(result).toContainText("SUCCEEDED");
@@ -66,9 +66,8 @@ test("a worker that crashes is replaced, and the text is intact", async ({ page 
     };
   });
   await page.getByRole("button", { name: "Step forward" }).click();
-  await expect(result).toContainText("stopped unexpectedly");
-  await page.getByRole("textbox", { name: "Input" }).press("Space");
-  await expect(result).toContainText('SUCCEEDED {"customer":"Ada"');
+  await expect(page.getByRole("region", { name: "Data flow" })).toContainText("Approved?");
+  await expect(page.getByRole("textbox", { name: "Input" })).toContainText('"customer": "Ada"');
 });
 
 test("an edit replaces a worker that does not answer", async ({ app, page }) => {

@@ -40,6 +40,10 @@ pub struct Model {
     pub is_presenting: RwSignal<bool>,
     /// Whether the worker has yet to answer for a workspace that was opened, rather than edited.
     is_opening: StoredValue<bool>,
+    /// Whether this workspace has had its second chance after a crash.
+    has_crashed: StoredValue<bool>,
+    /// Counts moves of the cursor, so that a late answer does not pull it back.
+    seeks: StoredValue<u64>,
     client: StoredValue<Option<Client>, LocalStorage>,
 }
 
@@ -69,9 +73,12 @@ impl Model {
             saving: Saving::new(),
             is_presenting: RwSignal::default(),
             is_opening: StoredValue::default(),
+            has_crashed: StoredValue::default(),
+            seeks: StoredValue::default(),
             client: StoredValue::new_local(None),
         };
-        let client = Client::new(move |loss| model.report(loss), move |is_slow| set_if_changed(model.is_slow, is_slow));
+        let client =
+            Client::new(move |loss| model.recover(loss), move |is_slow| set_if_changed(model.is_slow, is_slow));
         model.client.set_value(Some(client));
         provide_context(model);
         model
@@ -126,7 +133,7 @@ impl Model {
     pub fn go_to(self, step: usize) {
         let step = step.min(self.steps.get_untracked().saturating_sub(1));
         self.cursor.set(step);
-        self.ask(Some("seek"), Seek::Step(step), move |step| self.step.set(step));
+        self.seek(Seek::Step(step));
     }
 
     pub fn go_by(self, steps: isize) {
@@ -134,10 +141,14 @@ impl Model {
     }
 
     pub fn seek(self, seek: Seek) {
+        *self.seeks.write_value() += 1;
+        let ticket = self.seeks.get_value();
         self.ask(Some("seek"), seek, move |step| {
-            if let Some(step) = step {
-                self.cursor.set(step.index);
-                self.step.set(Some(step));
+            if step.is_some() {
+                self.step.set(step);
+            }
+            if ticket == self.seeks.get_value() {
+                self.settle_cursor();
             }
         });
     }
@@ -158,6 +169,7 @@ impl Model {
     }
 
     fn run(self) {
+        self.has_crashed.set_value(false);
         let open = Open {
             workspace: self.snapshot(),
             is_edit: !self.is_opening.get_value(),
@@ -180,16 +192,25 @@ impl Model {
         set_if_changed(self.outside, overview.outside);
         set_if_changed(self.is_stale, overview.is_stale);
         set_if_changed(self.steps, overview.steps);
-        if let Some(step) = &overview.step
-            && !self.is_opening.get_value()
-        {
-            self.cursor.set(step.index);
-        }
         self.step.set(overview.step);
+        if !self.is_opening.get_value() {
+            self.settle_cursor();
+        }
     }
 
-    fn report(self, loss: Loss) {
+    /// Puts the cursor on the step that is shown.
+    fn settle_cursor(self) {
+        if let Some(index) = untrack(|| self.with_step(|step| step.index)) {
+            set_if_changed(self.cursor, index);
+        }
+    }
+
+    fn recover(self, loss: Loss) {
         let cause = match loss {
+            Loss::Crashed if !self.has_crashed.get_value() => {
+                self.run();
+                return self.has_crashed.set_value(true);
+            }
             Loss::NeverStarted => "The engine did not load.".to_owned(),
             Loss::Crashed => "The engine stopped unexpectedly.".to_owned(),
             Loss::Hung => format!("The engine was stopped after {DEADLINE_SECONDS} seconds."),

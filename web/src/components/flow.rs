@@ -4,7 +4,7 @@ use asl_playground::{
     protocol::Children,
     view::{Child, Content, Crumb, Entry, Failure, Stage, StepView, Tone, Window},
 };
-use leptos::prelude::*;
+use leptos::{html, prelude::*};
 
 use super::{
     drawer::empty,
@@ -25,14 +25,23 @@ pub fn DataFlow(size: Size) -> impl IntoView {
             <span class="badge">{icon(icon::of_state(&step.state_type))} {step.state_type.clone()}</span>
         }
     };
-    let body = move || match model.step.get() {
+    let stages = NodeRef::<html::Ol>::new();
+    let name = Memo::new(move |_| model.with_step(|step| step.name.clone()));
+    // Another state starts from the top. Another visit to the same one stays put, so that the two can be compared.
+    Effect::new(move || {
+        name.track();
+        stages.get_untracked().inspect(|stages| stages.set_scroll_top(0));
+    });
+    let body = move || {
+        match model.step.get() {
         None if model.outcome.read().is_none() => empty("Loading the engine…"),
         None => empty("Each stage of a state's data appears here once the workflow runs."),
         Some(step) => view! {
             <ol class="crumbs">{step.crumbs.into_iter().map(crumb).collect_view()}</ol>
-            <ol class="stages" class:stale=model.is_stale>{step.stages.into_iter().map(stage).collect_view()}</ol>
+            <ol class="stages" node_ref=stages class:stale=model.is_stale>{step.stages.into_iter().map(stage).collect_view()}</ol>
         }
         .into_any(),
+    }
     };
 
     view! {
@@ -89,9 +98,7 @@ fn stage(stage: Stage) -> AnyView {
 
 fn content(content: Content) -> AnyView {
     match content {
-        Content::Template(template) => {
-            view! { <div class="template" title="As written">{tree(template)}</div> }.into_any()
-        }
+        Content::Template(template) => view! { <div class="template">{tree(template)}</div> }.into_any(),
         Content::Document(document) => view! { <div class="document">{tree(document)}</div> }.into_any(),
         Content::Entries(entries) => {
             view! { <div class="list table">{entries.into_iter().map(entry).collect_view()}</div> }.into_any()

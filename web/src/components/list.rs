@@ -61,14 +61,18 @@ pub fn List<T: Clone + Send + Sync + 'static>(
     // An element can outlive its component, and so begin already scrolled.
     Effect::new(move || scroller.with(|_| fill()));
     let total = Memo::new(move |_| rows.window.read().total);
-    Effect::new(move |_| {
-        total.track();
-        let (row, scroller) = (reveal?.get()?, scroller.get()?);
+    let scroll_to = move |row: usize| {
+        let scroller = scroller.try_get_untracked()??;
         let (top, height) = (row as f64 * row_height(&scroller)?, f64::from(scroller.client_height()));
-        if !(0.0..height * 0.7).contains(&(top - f64::from(scroller.scroll_top()))) {
-            scroller.set_scroll_top((top - height * 0.2) as i32);
+        let is_in_view = (0.0..height * 0.7).contains(&(top - f64::from(scroller.scroll_top())));
+        (!is_in_view).then(|| scroller.set_scroll_top((top - height * 0.2) as i32))
+    };
+    Effect::new(move || {
+        total.track();
+        if let Some(row) = reveal.and_then(|row| row.get()) {
+            // By then the list has its new height.
+            request_animation_frame(move || _ = scroll_to(row));
         }
-        Some(())
     });
 
     view! {

@@ -161,7 +161,7 @@ fn a_rule_that_cannot_be_evaluated_is_the_stage_that_failed() {
         expect![[r#"
         Input => {}
         Choices ["$.a is present false"]
-        Variable $.a fails with States.Runtime
+        Rule 2 $.a == 1 fails with States.Runtime
     "#]],
     );
 }

@@ -4,7 +4,7 @@ mod plan;
 mod work;
 
 use asl_engine::{Ending, Section, Trace, Visit, VisitId, Way};
-use asl_syntax::{QueryLanguage, State, StateKind, StateOutline};
+use asl_syntax::{QueryLanguage, State, StateKind, StateOutline, TransitionKind};
 use asl_value::Value;
 use serde::{Deserialize, Serialize};
 
@@ -125,9 +125,8 @@ impl Flow<'_> {
 
     fn catch(&mut self, index: usize, error_output: Option<Value>) {
         let (visit, section) = (self.visit, Section::Catch(index));
-        let mut plan = Plan::named("Catch").making(error_output.as_ref()).toned(Tone::Warn);
-        plan.stage.field = Some(self.written.label(asl_syntax::TransitionKind::Catch(index)));
-        self.add(plan);
+        let plan = Plan::named("Catch").labelled(self.written.label(TransitionKind::Catch(index)));
+        self.add(plan.making(error_output.as_ref()).toned(Tone::Warn));
         if self.is_jsonpath() {
             self.result_path(section, "the error", visit.after_result_path.as_ref());
         }

@@ -7,7 +7,7 @@ use super::{Content, Flow, Stage};
 use crate::view::{Failure, Tone, shorten};
 
 pub(super) struct Plan {
-    pub stage: Stage,
+    stage: Stage,
     pub is_written: bool,
     pub is_reached: bool,
     field: Option<Field>,
@@ -44,6 +44,11 @@ impl Plan {
 
     pub fn changed_from(self, before: &Value) -> Plan {
         Plan { before: Some(before.clone()), ..self }
+    }
+
+    pub fn labelled(mut self, field: String) -> Plan {
+        self.stage.field = Some(field);
+        self
     }
 
     pub fn noted(mut self, note: impl Into<String>) -> Plan {
@@ -98,9 +103,8 @@ impl Flow<'_> {
             plans.truncate(end + 1);
             let last = &mut plans[end];
             // Such as `TimeoutSecondsPath`, which has no stage while it works.
-            if let Some(culprit) =
-                field.map(|field| self.spelt(field)).filter(|plan| planned.is_none() && plan.is_written)
-            {
+            let unplanned = field.filter(|field| planned.is_none() && !matches!(field.section, Section::Choices(_)));
+            if let Some(culprit) = unplanned.map(|field| self.spelt(field)).filter(|plan| plan.is_written) {
                 *last = culprit;
             }
             let stage = &mut last.stage;

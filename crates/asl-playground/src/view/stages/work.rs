@@ -125,6 +125,10 @@ impl Flow<'_> {
         if !entries.is_empty() {
             self.add(Plan::named("Choices").with(Content::Entries(entries)).reached(is_reached));
         }
+        if let Some(index) = failed_rule.filter(|_| matched.is_none()) {
+            let plan = Plan::named(&format!("Rule {}", index + 1));
+            self.add(plan.labelled(self.written.label(TransitionKind::Rule(index))));
+        }
     }
 
     fn wait(&mut self) {
