@@ -7,7 +7,7 @@ const MARGIN: f64 = 12.0;
 const MAX_FIT: f64 = 1.15;
 const SCALES: (f64, f64) = (0.02, 3.0);
 /// Below this, names cannot be read, so a graph opens at this scale and follows the cursor.
-const READABLE: f64 = 0.55;
+const READABLE: f64 = 0.65;
 
 /// A point of the graph is drawn at `offset + point * scale`.
 #[derive(Clone, Copy, PartialEq)]
