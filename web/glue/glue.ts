@@ -7,3 +7,9 @@ export { moveInMenu } from "./menu";
 export function startWorker(): Worker {
   return new Worker(new URL("start-worker.js", import.meta.url), { type: "module" });
 }
+
+export async function fetchCatalogue(): Promise<string> {
+  const response = await fetch(new URL("catalogue.json", import.meta.url));
+  if (!response.ok) throw new Error(response.statusText);
+  return response.text();
+}

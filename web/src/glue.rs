@@ -14,6 +14,9 @@ extern "C" {
     #[wasm_bindgen(js_name = moveInMenu)]
     pub fn move_in_menu(list: &HtmlElement, event: &web_sys::KeyboardEvent);
 
+    #[wasm_bindgen(js_name = fetchCatalogue, catch)]
+    pub async fn fetch_catalogue() -> Result<JsValue, JsValue>;
+
     pub type Editor;
 
     #[wasm_bindgen(constructor)]

@@ -3,6 +3,7 @@
 mod address;
 mod client;
 mod components;
+mod course;
 mod glue;
 mod model;
 mod saving;

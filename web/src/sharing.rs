@@ -1,16 +1,22 @@
 //! The address bar and the clipboard: opening a link, and making one.
 
-use asl_playground::{Workspace, link, view::Tone};
-use leptos::{ev, prelude::*};
+use asl_playground::{
+    Workspace,
+    course::{Collection, Place},
+    link,
+    view::Tone,
+};
+use leptos::{ev, prelude::*, task::spawn_local};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
 
-use crate::{address, model::Model, saving};
+use crate::{address, course::Course, model::Model, saving};
 
 /// Opens what the address stands for, now and whenever a link is followed or Back or Forward is pressed.
 pub fn follow_links(model: Model) {
+    let course = Course::get();
     saving::start(model);
-    if !arrive(model) {
+    if !arrive(model, course) {
         // A new tab carries on with the latest work. One that is reloaded shows what it showed before.
         let is_resumed = address::is_new() && saving::resume_latest(model);
         if !is_resumed {
@@ -19,7 +25,7 @@ pub fn follow_links(model: Model) {
     }
     window_event_listener(ev::popstate, move |_| {
         model.notice.set(None);
-        match arrive(model) {
+        match arrive(model, course) {
             true => {}
             false if address::fragment().is_empty() => open_example(model),
             false => saving::mark_address(model),
@@ -28,7 +34,7 @@ pub fn follow_links(model: Model) {
 }
 
 /// Says whether there was anything to open.
-fn arrive(model: Model) -> bool {
+fn arrive(model: Model, course: Course) -> bool {
     if address::entry().is_some_and(|id| saving::resume(model, id)) {
         return true;
     }
@@ -37,8 +43,29 @@ fn arrive(model: Model) -> bool {
         return false;
     }
     address::renew();
+    if let Some(place) = Place::parse(&fragment) {
+        return follow_short_link(model, course, place);
+    }
     let opened = link::decode(&fragment).map(|workspace| model.open(workspace));
     opened.inspect_err(|error| model.notify(Tone::Bad, error.to_string())).is_ok()
+}
+
+fn follow_short_link(model: Model, course: Course, place: Place) -> bool {
+    if place.collection == Collection::Glossary {
+        course.define(place.id);
+        return false;
+    }
+    let fragment = address::fragment();
+    spawn_local(async move {
+        match course.workspace(&place).await {
+            // Another link was followed while the catalogue loaded.
+            _ if address::fragment() != fragment => {}
+            Some(workspace) => model.open(workspace),
+            None if *model.workspace.read_untracked() == Workspace::default() => open_example(model),
+            None => saving::mark_address(model),
+        }
+    });
+    true
 }
 
 fn open_example(model: Model) {

@@ -17,19 +17,18 @@ pub fn catalogue(root: &Path) -> Result<Value> {
         json!({"id": section.heading.to_lowercase().replace(' ', "-"), "name": section.heading, "prose": section.blocks})
     });
     Ok(json!({
-        "lessons": shelf(&root.join("course"))?,
-        "examples": shelf(&root.join("examples"))?,
-        "puzzles": shelf(&root.join("puzzles"))?,
+        "lessons": collection(&root.join("course"))?,
+        "examples": collection(&root.join("examples"))?,
+        "puzzles": collection(&root.join("puzzles"))?,
         "glossary": terms.collect::<Value>(),
     }))
 }
 
-fn shelf(path: &Path) -> Result<Value> {
-    let shelf = Folder::read(path)?;
-    let entries = shelf
-        .subfolders()
-        .into_iter()
-        .map(|name| entry(name, &shelf.subfolder(name)).with_context(|| format!("in {}", path.join(name).display())));
+fn collection(path: &Path) -> Result<Value> {
+    let collection = Folder::read(path)?;
+    let entries = collection.subfolders().into_iter().map(|name| {
+        entry(name, &collection.subfolder(name)).with_context(|| format!("in {}", path.join(name).display()))
+    });
     entries.collect()
 }
 

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::{
     Part, Workspace,
+    course::{Behaviour, Verdict},
     layout::Graph,
     mocks::{ConfigFile, MockForm},
     view::{Child, EventRow, Outcome, OutsideView, ProblemView, Row, StepView, Tree, Window},
@@ -56,6 +57,8 @@ questions! {
     history(History) -> Window<EventRow>;
     event(Event) -> Option<Tree>;
     written(Written) -> Option<String>;
+    mark(Mark) -> Vec<Verdict>;
+    observe(Observe) -> Result<Behaviour, String>;
     format(Format) -> Option<String>;
     read_mock(ReadMock) -> Option<MockForm>;
     write_mock(WriteMock) -> Result<String, String>;
@@ -127,6 +130,14 @@ pub struct Event(pub usize);
 /// The text of an object that the run wrote.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Written(pub String);
+
+/// Marks a workspace against each check of its exercise.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Mark(pub Workspace);
+
+/// What a workspace does, for a teacher to make a check of.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Observe(pub Workspace);
 
 /// Lays out JSON text. There is no answer if it is broken.
 #[derive(Clone, Debug, Serialize, Deserialize)]

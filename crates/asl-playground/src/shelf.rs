@@ -125,7 +125,7 @@ impl Entry {
     }
 }
 
-/// The machine's `Comment`, or else its first state. It is only searched for, since the text may be broken.
+/// The exercise's title, the machine's `Comment` or its first state. The text may be broken, so it is only searched.
 pub fn title(workspace: &Workspace) -> String {
     let definition = workspace.definition.as_str();
     let before_states = after_key(definition, "States").map_or(definition.len(), |rest| definition.len() - rest.len());
@@ -137,7 +137,9 @@ pub fn title(workspace: &Workspace) -> String {
         };
         Some(value.trim()).filter(|value| !value.is_empty())
     };
-    let title = value(&definition[..before_states], "Comment").or_else(|| value(definition, "StartAt"));
+    let exercise = workspace.exercise.as_ref().map(|exercise| exercise.title.trim()).filter(|title| !title.is_empty());
+    let comment = || value(&definition[..before_states], "Comment");
+    let title = exercise.or_else(comment).or_else(|| value(definition, "StartAt"));
     shorten(title.unwrap_or("Untitled"), MAX_TITLE)
 }
 

@@ -7,17 +7,18 @@ use super::{
     flow::DataFlow,
     graph::GraphPane,
     icon::{self, IconButton},
+    learn::{Guide, PaneTabs},
     masthead::Masthead,
     outside::OutsideBar,
     sources::Sources,
     splitter::{Side, Size, Splitter},
-    tabs::Tabs,
 };
-use crate::{model::Model, sharing};
+use crate::{course::Course, model::Model, sharing};
 
 #[component]
 pub fn App() -> impl IntoView {
     let model = Model::provide();
+    Course::provide(model);
     sharing::follow_links(model);
     let (sources, flow) = (Size::default(), Size::default());
     let pane = RwSignal::new(Some(1));
@@ -27,8 +28,9 @@ pub fn App() -> impl IntoView {
             <Masthead />
             <NoticeBar />
             <nav class="phone-tabs">
-                <Tabs label="Panes" names=&["Edit", "Graph", "Data flow"] selected=pane />
+                <PaneTabs pane />
             </nav>
+            <Guide />
             <main class="panes">
                 <Sources size=sources />
                 <Splitter label="Resize the editors" side=Side::Left size=sources />

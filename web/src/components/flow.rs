@@ -52,6 +52,7 @@ pub fn DataFlow(size: Size) -> impl IntoView {
                 <span class="spacer" />
                 <StaleBadge />
             </header>
+            <super::learn::StateNote />
             {body}
         </section>
     }

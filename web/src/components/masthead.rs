@@ -28,7 +28,7 @@ pub fn Masthead() -> impl IntoView {
         <header class="masthead">
             <span class="logo" />
             <h1>"ASL Playground"</h1>
-            <p class="tagline muted clipped">"Amazon States Language, one step at a time"</p>
+            <super::learn::LearnButtons />
             <span class="spacer" />
             <span aria-live="polite" data-tone="good">
                 {move || is_copied.get().then(|| view! { <span class="badge">{icon(icon::CHECK)} "Link copied"</span> })}

@@ -8,6 +8,7 @@ mod flow;
 mod graph;
 mod history;
 mod icon;
+mod learn;
 mod list;
 mod machines;
 mod masthead;

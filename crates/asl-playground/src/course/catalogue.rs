@@ -59,7 +59,7 @@ pub struct Term {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shelf {
+pub enum Collection {
     Lessons,
     Examples,
     Puzzles,
@@ -69,7 +69,7 @@ pub enum Shelf {
 /// What a short link names: `lesson=retry`, `lesson=retry/jsonata`, `example=saga/card-declined` or `term=catcher`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Place {
-    pub shelf: Shelf,
+    pub collection: Collection,
     pub id: String,
     /// A lesson's language, or an example's scenario.
     pub variant: Option<String>,
@@ -83,18 +83,19 @@ impl Catalogue {
             .map_err(|error| error.to_string())
     }
 
-    pub fn entries(&self, shelf: Shelf) -> &[Entry] {
-        match shelf {
-            Shelf::Lessons => &self.lessons,
-            Shelf::Examples => &self.examples,
-            Shelf::Puzzles => &self.puzzles,
-            Shelf::Glossary => &[],
+    pub fn entries(&self, collection: Collection) -> &[Entry] {
+        match collection {
+            Collection::Lessons => &self.lessons,
+            Collection::Examples => &self.examples,
+            Collection::Puzzles => &self.puzzles,
+            Collection::Glossary => &[],
         }
     }
 
-    /// The entry's place on its shelf, and its version in the language asked for, or else its first.
+    /// The entry's place in its collection, and its version in the language asked for, or else its first.
     pub fn find(&self, place: &Place) -> Option<(usize, &Version)> {
-        let (index, entry) = self.entries(place.shelf).iter().enumerate().find(|(_, entry)| entry.id == place.id)?;
+        let (index, entry) =
+            self.entries(place.collection).iter().enumerate().find(|(_, entry)| entry.id == place.id)?;
         let asked = entry.versions.iter().find(|version| place.names(version.language.as_deref().unwrap_or_default()));
         Some((index, asked.or(entry.versions.first())?))
     }
@@ -102,7 +103,7 @@ impl Catalogue {
     /// The workspace that a short link opens.
     pub fn workspace(&self, place: &Place) -> Option<Workspace> {
         let (_, version) = self.find(place)?;
-        let origin = Place::new(place.shelf, &place.id).with(version.language.as_deref());
+        let origin = Place::new(place.collection, &place.id).with(version.language.as_deref());
         let mut workspace = Workspace { origin: Some(origin.to_string()), ..version.workspace.clone() };
         let asked = version.scenarios.iter().find(|scenario| place.names(&scenario.name));
         if let Some(scenario) = asked.or(version.scenarios.first()) {
@@ -112,23 +113,24 @@ impl Catalogue {
     }
 }
 
-impl Shelf {
-    pub const ALL: [Shelf; 4] = [Shelf::Lessons, Shelf::Examples, Shelf::Puzzles, Shelf::Glossary];
+impl Collection {
+    pub const ALL: [Collection; 4] =
+        [Collection::Lessons, Collection::Examples, Collection::Puzzles, Collection::Glossary];
 
-    /// What one thing on it is called.
+    /// What one thing in it is called.
     pub fn noun(self) -> &'static str {
         match self {
-            Shelf::Lessons => "lesson",
-            Shelf::Examples => "example",
-            Shelf::Puzzles => "puzzle",
-            Shelf::Glossary => "term",
+            Collection::Lessons => "lesson",
+            Collection::Examples => "example",
+            Collection::Puzzles => "puzzle",
+            Collection::Glossary => "term",
         }
     }
 }
 
 impl Place {
-    pub fn new(shelf: Shelf, id: &str) -> Place {
-        Place { shelf, id: id.to_owned(), variant: None }
+    pub fn new(collection: Collection, id: &str) -> Place {
+        Place { collection, id: id.to_owned(), variant: None }
     }
 
     /// The same place in the language or scenario with this name.
@@ -139,9 +141,9 @@ impl Place {
     /// Reads a link's fragment, with or without its `#`.
     pub fn parse(fragment: &str) -> Option<Place> {
         let (noun, name) = fragment.trim_start_matches('#').split_once('=')?;
-        let shelf = Shelf::ALL.into_iter().find(|shelf| shelf.noun() == noun)?;
+        let collection = Collection::ALL.into_iter().find(|collection| collection.noun() == noun)?;
         let (id, variant) = name.split_once('/').map_or((name, None), |(id, variant)| (id, Some(variant)));
-        Some(Place::new(shelf, &slug(id)).with(variant))
+        Some(Place::new(collection, &slug(id)).with(variant))
     }
 
     fn names(&self, name: &str) -> bool {
@@ -151,7 +153,7 @@ impl Place {
 
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}={}", self.shelf.noun(), self.id)?;
+        write!(f, "{}={}", self.collection.noun(), self.id)?;
         self.variant.iter().try_for_each(|variant| write!(f, "/{variant}"))
     }
 }

@@ -5,7 +5,13 @@ use asl_value::{Step, Text, Value};
 use serde::{Deserialize, Serialize};
 
 use super::{Behaviour, Check};
-use crate::{Run, RunStatus, Workspace, outside::mock_name, report, run};
+use crate::{
+    Run, RunStatus, Session, Workspace,
+    outside::mock_name,
+    protocol::{Mark, Observe},
+    report, run,
+    view::shorten,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Verdict {
@@ -37,6 +43,24 @@ pub fn mark(workspace: &Workspace, check: &Check) -> Verdict {
         ..actual
     };
     Verdict { actual, difference }
+}
+
+impl Session {
+    pub fn mark(&self, Mark(mut workspace): Mark) -> Vec<Verdict> {
+        let checks = workspace.exercise.take().unwrap_or_default().checks;
+        checks.iter().map(|check| mark(&workspace, check)).collect()
+    }
+
+    /// The cause is left out, because it often names states and events that another right answer would not have.
+    pub fn observe(&self, Observe(workspace): Observe) -> Result<Behaviour, String> {
+        let run = run(&workspace);
+        match run.status() {
+            RunStatus::Invalid | RunStatus::Stopped => {
+                Err(format!("This run is {}, so there is nothing to check yet.", run.status().name()))
+            }
+            _ => Ok(Behaviour { cause: None, ..Behaviour::of(&run) }),
+        }
+    }
 }
 
 impl Behaviour {
@@ -115,5 +139,6 @@ fn value_difference(path: &str, expected: &Value, actual: &Value) -> Option<Stri
         let (step, _) = actual.children().find(|(step, _)| expected.at(std::slice::from_ref(step)).is_none())?;
         Some(format!("{} should not be in the output.", below(&step)))
     };
-    wrong.or_else(extra).or_else(|| Some(format!("{path} should be {}, not {}.", expected.to_json(), actual.to_json())))
+    let brief = |value: &Value| shorten(&value.to_json(), 80);
+    wrong.or_else(extra).or_else(|| Some(format!("{path} should be {}, not {}.", brief(expected), brief(actual))))
 }

@@ -4,8 +4,10 @@ mod catalogue;
 mod exercise;
 mod mark;
 mod prose;
+mod wording;
 
-pub use catalogue::{Catalogue, Entry, Place, Prediction, Shelf, Term, Version};
+pub use catalogue::{Catalogue, Collection, Entry, Place, Prediction, Term, Version};
 pub use exercise::{Behaviour, Check, Exercise};
 pub use mark::{Verdict, mark};
 pub use prose::{Block, Inline, Prose};
+pub use wording::one_line;

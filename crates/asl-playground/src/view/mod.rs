@@ -33,7 +33,7 @@ pub(crate) use {
     problem::problems,
     step::{Steps, children},
     tree::Trees,
-    words::shorten,
+    words::{duration, shorten},
 };
 
 /// The rows that come with a list, before the page asks for any.

@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, path::Path};
 
 use asl_playground::{
     Workspace,
-    course::{Behaviour, Block, Catalogue, Check, Exercise, Inline, Place, Shelf, Version, mark},
+    course::{Behaviour, Block, Catalogue, Check, Collection, Exercise, Inline, Place, Version, mark},
     run,
 };
 
@@ -15,13 +15,13 @@ fn catalogue() -> Catalogue {
 
 /// Reports all the faults at once, each under its short link.
 #[track_caller]
-fn each(shelves: &[Shelf], faults: impl Fn(&Version) -> Vec<String>) {
+fn each(collections: &[Collection], faults: impl Fn(&Version) -> Vec<String>) {
     let (catalogue, mut found) = (catalogue(), Vec::new());
-    for &shelf in shelves {
-        assert!(!catalogue.entries(shelf).is_empty());
-        for entry in catalogue.entries(shelf) {
+    for &collection in collections {
+        assert!(!catalogue.entries(collection).is_empty());
+        for entry in catalogue.entries(collection) {
             for version in &entry.versions {
-                let place = Place::new(shelf, &entry.id).with(version.language.as_deref());
+                let place = Place::new(collection, &entry.id).with(version.language.as_deref());
                 found.extend(faults(version).iter().map(|fault| format!("{place}: {fault}")));
             }
         }
@@ -29,8 +29,8 @@ fn each(shelves: &[Shelf], faults: impl Fn(&Version) -> Vec<String>) {
     assert!(found.is_empty(), "\n{}", found.join("\n"));
 }
 
-const WITH_EXERCISES: &[Shelf] = &[Shelf::Lessons, Shelf::Puzzles];
-const ALL: &[Shelf] = &[Shelf::Lessons, Shelf::Examples, Shelf::Puzzles];
+const WITH_EXERCISES: &[Collection] = &[Collection::Lessons, Collection::Puzzles];
+const ALL: &[Collection] = &[Collection::Lessons, Collection::Examples, Collection::Puzzles];
 
 fn unless(holds: bool, fault: &str) -> Vec<String> {
     if holds { vec![] } else { vec![fault.into()] }
@@ -83,7 +83,7 @@ fn an_answer_that_suits_only_one_check_fails() {
 
 #[test]
 fn the_stated_answer_to_a_prediction_is_the_engines_and_no_other_is() {
-    each(&[Shelf::Lessons], |version| {
+    each(&[Collection::Lessons], |version| {
         let prediction = version.prediction.as_ref().unwrap();
         let right = prediction.choices.iter().filter(|choice| does(&version.workspace, choice).is_empty());
         [does(&version.workspace, &prediction.choices[prediction.answer]), unless(right.count() < 2, "two are right")]
@@ -93,7 +93,7 @@ fn the_stated_answer_to_a_prediction_is_the_engines_and_no_other_is() {
 
 #[test]
 fn every_puzzle_shows_its_mistake_until_it_is_mended() {
-    each(&[Shelf::Puzzles], |version| {
+    each(&[Collection::Puzzles], |version| {
         let symptom = version.symptom.as_ref().unwrap();
         [does(&version.workspace, symptom), unless(!does(&solved(version), symptom).is_empty(), "it stays")].concat()
     });
@@ -101,7 +101,7 @@ fn every_puzzle_shows_its_mistake_until_it_is_mended() {
 
 #[test]
 fn every_scenario_ends_as_it_says() {
-    each(&[Shelf::Examples], |version| {
+    each(&[Collection::Examples], |version| {
         [failures(&version.workspace, &version.scenarios), unless(version.scenarios.len() > 1, "too few")].concat()
     });
 }
@@ -110,7 +110,7 @@ fn every_scenario_ends_as_it_says() {
 fn what_is_held_up_as_right_draws_no_warning() {
     let problems = |workspace: &Workspace| run(workspace).problems.into_iter().map(|problem| problem.message).collect();
     each(WITH_EXERCISES, |version| problems(&solved(version)));
-    each(&[Shelf::Examples], |version| problems(&version.workspace));
+    each(&[Collection::Examples], |version| problems(&version.workspace));
 }
 
 #[test]
@@ -132,8 +132,8 @@ fn every_note_is_on_a_state() {
 #[test]
 fn every_link_in_the_prose_leads_somewhere() {
     let catalogue = catalogue();
-    let leads_somewhere = |place: Place| match place.shelf {
-        Shelf::Glossary => catalogue.glossary.iter().any(|term| term.id == place.id),
+    let leads_somewhere = |place: Place| match place.collection {
+        Collection::Glossary => catalogue.glossary.iter().any(|term| term.id == place.id),
         _ => catalogue.find(&place).is_some(),
     };
     let broken = |blocks: &[Block]| -> Vec<String> {
@@ -153,13 +153,13 @@ fn every_link_in_the_prose_leads_somewhere() {
 #[test]
 fn each_short_link_opens_a_workspace_of_its_own() {
     let (catalogue, mut opened) = (catalogue(), BTreeSet::new());
-    for &shelf in ALL {
-        for entry in catalogue.entries(shelf) {
+    for &collection in ALL {
+        for entry in catalogue.entries(collection) {
             let names = entry.versions.iter().flat_map(|version| match &version.scenarios[..] {
                 [] => vec![version.language.as_deref()],
                 scenarios => scenarios.iter().map(|scenario| Some(scenario.name.as_str())).collect(),
             });
-            for place in names.map(|name| Place::new(shelf, &entry.id).with(name)) {
+            for place in names.map(|name| Place::new(collection, &entry.id).with(name)) {
                 let workspace = catalogue.workspace(&Place::parse(&format!("#{place}")).unwrap()).unwrap();
                 assert!(opened.insert(serde_json::to_string(&workspace).unwrap()), "{place}");
             }

@@ -2,7 +2,7 @@
 
 use asl_playground::{
     Workspace,
-    course::{Behaviour, Check, mark},
+    course::{Behaviour, Check, Inline, mark},
     run,
 };
 use expect_test::{Expect, expect};
@@ -125,4 +125,22 @@ fn a_stored_handout_opens_with_nothing_lost_and_is_marked_as_it_always_was() {
     let solved = Workspace { definition: exercise.solution.unwrap(), ..workspace.clone() };
     let passes = |answer| exercise.checks.iter().map(|check| mark(answer, check).difference.is_none()).collect();
     assert_eq!([&workspace, &solved].map::<_, Vec<_>>(passes), [[false, true], [true, true]]);
+}
+
+#[test]
+fn a_behaviour_is_put_in_words() {
+    let words = |json: &str| -> String {
+        let inlines = serde_json::from_str::<Behaviour>(json).unwrap().describe().into_iter();
+        inlines
+            .map(|inline| if let Inline::Text(text) | Inline::Code(text) = inline { text } else { panic!() })
+            .collect()
+    };
+    assert_eq!(
+        words(r#"{"output": "{\"a\":[1,2],\"b\":\"x, y\"}", "seconds": 0}"#),
+        r#"Gives {"a": [1, 2], "b": "x, y"} at once"#
+    );
+    assert_eq!(
+        words(r#"{"error": "Busy", "seconds": 90, "calls": ["A", "A", "B"]}"#),
+        "Fails with Busy after 1 min 30 s, having called A ×2 → B"
+    );
 }

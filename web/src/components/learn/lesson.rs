@@ -1,0 +1,173 @@
+//! A lesson, an example or a puzzle in the guide.
+
+use asl_playground::course::{Check, Place, Prediction, Version};
+use leptos::{ev::MouseEvent, prelude::*};
+
+use super::{
+    exercise::{self, exercise},
+    guide::title,
+    library::link,
+    prose::{line, prose},
+};
+use crate::{
+    components::icon::{self, icon},
+    course::{Course, Fact},
+    model::Model,
+};
+
+/// The guide's caption and its body.
+pub fn lesson(place: Place, index: usize, version: &'static Version) -> (AnyView, AnyView) {
+    let (model, course, collection) = (Model::get(), Course::get(), place.collection);
+    let entries = course.catalogue.get_untracked().map_or(&[][..], |catalogue| catalogue.entries(collection));
+    if let Some(language) = &version.language {
+        course.choose_language(language);
+    }
+    let neighbour = |index: Option<usize>| entries.get(index?).map(|entry| untrack(|| link(collection, entry)));
+    let (previous, next) = (neighbour(index.checked_sub(1)), neighbour(Some(index + 1)));
+    let arrow = |way: &str, path, to: Option<(&str, String)>| {
+        let label = format!("{way} {}", collection.noun());
+        to.map(|(title, href)| view! { <a class="button" href=href aria-label=label title=title.to_owned()>{icon(path)}</a> })
+    };
+    let caption = view! {
+        <span class="muted spacer">{format!("{} {} of {}", collection.noun(), index + 1, entries.len())}</span>
+        {arrow("Previous", icon::BACK, previous)}
+        {arrow("Next", icon::FORWARD, next.clone())}
+    };
+    let languages = entries[index].versions.iter().filter_map(|other| {
+        let language = other.language.as_deref()?;
+        let is_current = (other.language == version.language).to_string();
+        Some(view! { <a href=format!("#{}", place.with(Some(language))) aria-current=is_current>{language}</a> })
+    });
+    let languages = languages.collect_view();
+
+    let place = StoredValue::new(place);
+    let guess = Memo::new(move |_| course.recall(Fact::Guess, &place.read_value()));
+    let is_guessing = Memo::new(move |_| version.prediction.is_some() && guess.read().is_none());
+    let work = move || {
+        let hints = version.hints.iter().map(|hint| prose(hint)).collect();
+        let restart = move |_| model.edit(|workspace| workspace.definition = version.workspace.definition.clone());
+        view! {
+            <section aria-label="Exercise">
+                <header>
+                    <h3>"Your turn"</h3>
+                    <button class="button" title="Put the first definition back" on:click=restart><span>"Start again"</span></button>
+                </header>
+                {exercise(prose(&version.task), hints)}
+            </section>
+        }
+    };
+    let is_solved = exercise::is_solved();
+    let moral = move || {
+        let is_shown = version.symptom.is_some() && is_solved.get();
+        is_shown.then(|| view! { <section><h3>"What was wrong"</h3> {prose(&version.why)}</section> })
+    };
+    let onward = next.map(|(title, href)| {
+        view! { <a class="button outlined onward" class:primary=is_solved href=href><span class="clipped">"Next: " {title}</span> {icon(icon::FORWARD)}</a> }
+    });
+    let body = view! {
+        {title(version.title.as_str())}
+        <p class="muted">{version.summary.as_str()}</p>
+        <nav class="switch" aria-label="Query language" hidden=version.language.is_none()>{languages}</nav>
+        {prose(&version.prose)}
+        {version.symptom.as_ref().map(|symptom| view! { <p class="prose callout" data-tone="bad">{line(&symptom.describe())}</p> })}
+        {version.prediction.as_ref().map(|asked| prediction(place, version, asked, guess))}
+        {(!version.scenarios.is_empty()).then(|| scenarios(&place.read_value(), version))}
+        {move || (version.workspace.exercise.is_some() && !is_guessing.get()).then(work)}
+        {moral}
+        {onward}
+    };
+    (caption.into_any(), body.into_any())
+}
+
+/// Until it is answered, `data-guessing` has the style sheet hide the run.
+fn prediction(
+    place: StoredValue<Place>,
+    version: &'static Version,
+    prediction: &'static Prediction,
+    guess: Memo<Option<String>>,
+) -> AnyView {
+    let course = Course::get();
+    let is_answered = move || guess.read().is_some();
+    let picked = move || guess.read().as_ref()?.parse::<usize>().ok();
+    let pick = move |choice: String| {
+        if guess.read_untracked().is_none() {
+            course.remember(Fact::Guess, &place.read_value(), choice);
+        }
+    };
+    let choices = prediction.choices.iter().enumerate().map(|(index, choice)| {
+        let mark = move || match index == prediction.answer {
+            true if is_answered() => Some(("good", icon::CHECK, "The answer: ")),
+            false if picked() == Some(index) => Some(("bad", icon::CROSS, "Your guess: ")),
+            _ => None,
+        };
+        let bullet = move || match mark() {
+            Some((_, path, label)) => {
+                view! { <span class="number" role="img" aria-label=label>{icon(path)}</span> }.into_any()
+            }
+            None => {
+                view! { <span class="number" aria-hidden="true">{char::from(b'A' + index as u8)}</span> }.into_any()
+            }
+        };
+        view! {
+            <button
+                class="option"
+                data-tone=move || mark().map(|(tone, ..)| tone)
+                aria-disabled=move || is_answered().to_string()
+                on:click=move |_| pick(index.to_string())
+            >
+                {bullet} <span class="prose">{line(&choice.describe())}</span>
+            </button>
+        }
+    });
+    let why = move || {
+        let verdict = picked().map(|picked| if picked == prediction.answer { "That's right." } else { "Not quite." });
+        is_answered().then(|| view! { <strong>{verdict}</strong> {prose(&version.why)} })
+    };
+    view! {
+        <section aria-label="Predict" data-guessing=move || !is_answered()>
+            <header>
+                <h3>"Predict"</h3>
+                <button class="button" hidden=is_answered on:click=move |_| pick("skipped".to_owned())><span>"Skip"</span></button>
+            </header>
+            {prose(&prediction.question)}
+            <div class="options">{choices.collect_view()}</div>
+            <div aria-live="polite">{why}</div>
+        </section>
+    }
+    .into_any()
+}
+
+fn scenarios(place: &Place, version: &'static Version) -> AnyView {
+    let model = Model::get();
+    let scenario = |scenario: &'static Check| {
+        let is_current = Memo::new(move |_| scenario.is_applied(&model.workspace.read()));
+        // The link would bring the example's own definition back, so an edited one is run in place.
+        let keep_edits = move |event: MouseEvent| {
+            let workspace = model.workspace.get_untracked();
+            if (workspace.definition, workspace.machines)
+                != (version.workspace.definition.clone(), version.workspace.machines.clone())
+            {
+                event.prevent_default();
+                model.edit(|workspace| scenario.apply(workspace));
+            }
+        };
+        view! {
+            <a
+                class="option scenario"
+                href=format!("#{}", place.with(Some(&scenario.name)))
+                data-tone=move || is_current.get().then_some("active")
+                aria-current=move || is_current.get().to_string()
+                on:click=keep_edits
+            >
+                <strong>{scenario.name.as_str()}</strong> " " <span class="prose muted">{line(&scenario.expect.describe())}</span>
+            </a>
+        }
+    };
+    view! {
+        <section aria-label="Scenarios">
+            <h3>"Scenarios"</h3>
+            <div class="options">{version.scenarios.iter().map(scenario).collect_view()}</div>
+        </section>
+    }
+    .into_any()
+}

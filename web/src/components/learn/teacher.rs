@@ -1,0 +1,216 @@
+//! The teacher's editor: notes on states, and an exercise whose checks are recorded from runs.
+
+use asl_playground::{
+    Workspace,
+    course::{Behaviour, Check, Exercise, one_line},
+    protocol::Observe,
+    view::Tone,
+};
+use leptos::prelude::*;
+
+use super::{
+    exercise::{checks, standing},
+    guide::{note_name, title},
+    prose::line,
+};
+use crate::{
+    components::icon::{self, IconButton, icon},
+    course::Course,
+    model::Model,
+};
+
+/// The guide's caption and its body.
+pub fn editor() -> (AnyView, AnyView) {
+    let (model, course) = (Model::get(), Course::get());
+    let read = move |part: fn(&Exercise) -> String| {
+        Signal::derive(move || model.workspace.read().exercise.as_ref().map(part).unwrap_or_default())
+    };
+    let write =
+        move |set: fn(&mut Exercise, String)| Callback::new(move |text| change(model, |exercise| set(exercise, text)));
+    let set_hints = |exercise: &mut Exercise, text: String| {
+        exercise.hints = if text.is_empty() { Vec::new() } else { text.split('\n').map(str::to_owned).collect() };
+    };
+    let caption = view! {
+        <span class="muted spacer">"Teach"</span>
+        <button class="button" on:click=move |_| course.is_teaching.set(false)>{icon(icon::CHECK)} <span>"Done"</span></button>
+    };
+    let body = view! {
+        {title("Notes and an exercise")}
+        <p class="muted">"They travel with the workspace, so Share hands them out."</p>
+        {notes()}
+        <section>
+            <h3>"Exercise"</h3>
+            {field("Title", 1, read(|exercise| exercise.title.clone()), write(|exercise, text| exercise.title = text))}
+            {field("Task", 3, read(|exercise| exercise.task.clone()), write(|exercise, text| exercise.task = text))}
+            {field("Hints, one on each line", 2, read(|exercise| exercise.hints.join("\n")), write(set_hints))}
+        </section>
+        {recorder()}
+        {solution()}
+    };
+    (caption.into_any(), body.into_any())
+}
+
+/// An exercise that a teacher has changed is theirs, and no longer the lesson that it began as.
+fn change(model: Model, change: impl FnOnce(&mut Exercise)) {
+    model.edit(|workspace| {
+        let mut exercise = workspace.exercise.take().unwrap_or_default();
+        change(&mut exercise);
+        workspace.exercise = (exercise != Exercise::default()).then_some(exercise);
+        workspace.origin = None;
+    });
+}
+
+fn field(label: &'static str, rows: u8, text: Signal<String>, set: Callback<String>) -> AnyView {
+    view! {
+        <label class="entry">
+            {label}
+            <textarea rows=rows prop:value=text on:input:target=move |event| set.run(event.target().value()) />
+        </label>
+    }
+    .into_any()
+}
+
+fn notes() -> AnyView {
+    let model = Model::get();
+    // A note outlives its state, so that renaming one loses no text.
+    let names = Memo::new(move |_| {
+        let states =
+            model.graph.read().nodes.iter().map(|node| note_name(&model.shown.read(), &node.name)).collect::<Vec<_>>();
+        let others: Vec<_> =
+            model.workspace.read().notes.keys().filter(|name| !states.contains(name)).cloned().collect();
+        [states, others].concat()
+    });
+    let (picked, current) =
+        (RwSignal::new(None), Memo::new(move |_| model.with_step(|step| note_name(&step.part, &step.name))));
+    Effect::new(move || picked.set(current.get()));
+    let state = Memo::new(move |_| {
+        picked.get().filter(|name| names.read().contains(name)).or_else(|| names.read().first().cloned())
+    });
+    let text = Signal::derive(move || {
+        state.get().and_then(|state| model.workspace.read().notes.get(&state).cloned()).unwrap_or_default()
+    });
+    let set = Callback::new(move |text: String| {
+        let Some(state) = state.get_untracked() else { return };
+        model.edit(|workspace| {
+            _ = if text.is_empty() { workspace.notes.remove(&state) } else { workspace.notes.insert(state, text) }
+        });
+    });
+    let option = move |name: String| {
+        let mark = if model.workspace.read().notes.contains_key(&name) { " ✎" } else { "" };
+        view! { <option value=name.clone() prop:selected=state.read().as_ref() == Some(&name)>{format!("{name}{mark}")}</option> }
+    };
+    view! {
+        <section>
+            <h3>"Notes"</h3>
+            <label class="entry">
+                "State"
+                <select on:change:target=move |event| picked.set(Some(event.target().value()))>
+                    {move || names.get().into_iter().map(option).collect_view()}
+                </select>
+            </label>
+            {field("Note", 2, text, set)}
+        </section>
+    }
+    .into_any()
+}
+
+fn recorder() -> AnyView {
+    let (model, course, checks) = (Model::get(), Course::get(), checks());
+    let (with_time, with_calls) = (RwSignal::new(false), RwSignal::new(false));
+    let record = move |_| {
+        let workspace = model.workspace.get_untracked();
+        model.ask(None, Observe(workspace.clone()), move |observed| match observed {
+            Ok(observed) => {
+                let seconds = observed.seconds.filter(|_| with_time.try_get_untracked() == Some(true));
+                let calls = observed.calls.filter(|_| with_calls.try_get_untracked() == Some(true));
+                change(model, |exercise| add_check(exercise, &workspace, Behaviour { seconds, calls, ..observed }));
+            }
+            Err(why) => model.notify(Tone::Warn, why),
+        });
+    };
+    let row = move |index: usize| {
+        let read = move |part: fn(&Check) -> AnyView| move || checks.read().get(index).map(part);
+        let rename =
+            move |name| change(model, |exercise| _ = exercise.checks.get_mut(index).map(|check| check.name = name));
+        let run =
+            move |_| _ = checks.get_untracked().get(index).map(|check| model.edit(|workspace| check.apply(workspace)));
+        view! {
+            <li>
+                <header>
+                    {move || standing(course.verdicts.read().get(index))}
+                    <input
+                        class="spacer"
+                        aria-label=format!("Name of check {}", index + 1)
+                        prop:value=move || checks.read().get(index).map(|check| check.name.clone())
+                        on:input:target=move |event| rename(event.target().value())
+                    />
+                    <IconButton label="Run this check" icon=icon::PLAY on:click=run />
+                    <IconButton label="Delete this check" icon=icon::BIN on:click=move |_| change(model, |exercise| _ = exercise.checks.remove(index)) />
+                </header>
+                <dl class="prose">
+                    <dt>"Input"</dt> <dd><code>{read(|check| one_line(&check.input).into_any())}</code></dd>
+                    <dt>"Wanted"</dt> <dd>{read(|check| line(&check.expect.describe()))}</dd>
+                </dl>
+            </li>
+        }
+    };
+    let tick = |label: &'static str, is_on: RwSignal<bool>| {
+        view! { <label class="tick"><input type="checkbox" on:change:target=move |event| is_on.set(event.target().checked()) /> {label}</label> }
+    };
+    view! {
+        <section>
+            <h3>"Checks"</h3>
+            <p class="muted">
+                "With a right answer in the editor, set the input and mocks, then record how the run ends. "
+                "Record a few, so that no fixed output passes."
+            </p>
+            <ul class="checks" hidden=move || checks.read().is_empty()>
+                <For each=move || 0..checks.read().len() key=|index| *index children=row />
+            </ul>
+            {tick("It must take the same time", with_time)}
+            {tick("It must call the same Tasks in order", with_calls)}
+            <button class="button outlined" on:click=record>{icon(icon::PLUS)} <span>"Record a check"</span></button>
+        </section>
+    }
+    .into_any()
+}
+
+/// Recording the same circumstances again brings that check up to date.
+fn add_check(exercise: &mut Exercise, workspace: &Workspace, expect: Behaviour) {
+    match exercise.checks.iter_mut().find(|check| check.is_applied(workspace)) {
+        Some(check) => check.expect = expect,
+        None => exercise.checks.push(Check::of(workspace, format!("Check {}", exercise.checks.len() + 1), expect)),
+    }
+}
+
+fn solution() -> AnyView {
+    let model = Model::get();
+    let kept = Memo::new(move |_| model.workspace.read().exercise.as_ref()?.solution.clone());
+    let keep = move |_| {
+        let definition = model.workspace.read_untracked().definition.clone();
+        change(model, |exercise| exercise.solution = Some(definition));
+    };
+    let state = move || match kept.get() {
+        None => "None is kept. Anyone with the link can read one that is.",
+        Some(kept) if kept == model.workspace.read().definition => {
+            "Kept. Now edit the definition into what learners should start from."
+        }
+        Some(_) => "Kept. Learners start from the definition that is in the editor.",
+    };
+    view! {
+        <section>
+            <h3>"Solution"</h3>
+            <p class="muted" aria-live="polite">{state}</p>
+            <p>
+                <button class="button outlined" on:click=keep><span>"Keep this definition as the solution"</span></button>
+                <IconButton
+                    label="Delete the solution"
+                    icon=icon::BIN
+                    attr:hidden=move || kept.read().is_none()
+                    on:click=move |_| change(model, |exercise| exercise.solution = None)
+                />
+            </p>
+        </section>
+    }
+    .into_any()
+}
