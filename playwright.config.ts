@@ -19,6 +19,8 @@ export default defineConfig({
     baseURL: site,
     viewport: { width: 1280, height: 720 },
     permissions: ["clipboard-read", "clipboard-write"],
+    // Keeping the whole site for each test is slow. The tests of working offline allow it.
+    serviceWorkers: "block",
     launchOptions: { executablePath: env.CHROME },
   },
   webServer: { command: `npx sirv . --dev --quiet --host 127.0.0.1 --port ${port}`, url: site },

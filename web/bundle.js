@@ -1,9 +1,9 @@
 // Trunk's last step: bundles the glue and the styles, then names the folder of all the site's files for their hash.
-// A page thus only ever loads the worker of its own release.
+// A page thus only ever loads the worker of its own release. The service worker is then told what that release holds.
 
 import { createHash } from "node:crypto";
 import { readFileSync, readdirSync, renameSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative, sep } from "node:path";
 import { env } from "node:process";
 
 import { build } from "esbuild";
@@ -20,17 +20,29 @@ await build({
   minify: env.TRUNK_PROFILE === "release",
 });
 
+const page = join(env.TRUNK_STAGING_DIR, "index.html");
+const files = readdirSync(app, { recursive: true, withFileTypes: true })
+  .filter((file) => file.isFile())
+  .map((file) => join(file.parentPath, file.name));
 const hash = createHash("sha256");
-for (const file of readdirSync(app, { recursive: true, withFileTypes: true })) {
-  if (file.isFile()) hash.update(readFileSync(join(file.parentPath, file.name)));
-}
+for (const file of [page, ...files]) hash.update(readFileSync(file));
 const release = `app-${hash.digest("hex").slice(0, 12)}`;
 renameSync(app, join(env.TRUNK_STAGING_DIR, release));
 
-const page = join(env.TRUNK_STAGING_DIR, "index.html");
 const preloads = `
     <link rel="modulepreload" href="app/page.js" />
     <link rel="modulepreload" href="app/glue.js" />
     <link rel="preload" href="app/page_bg.wasm" as="fetch" crossorigin />
   </head>`;
 writeFileSync(page, readFileSync(page, "utf8").replace(/\s*<\/head>/, preloads).replaceAll('"app/', `"${release}/`));
+
+// It stays beside index.html, under one name, because its folder is its scope and its name is how updates are found.
+await build({
+  entryPoints: ["web/glue/service-worker.ts"],
+  outdir: env.TRUNK_STAGING_DIR,
+  bundle: true,
+  define: {
+    RELEASE: JSON.stringify(release),
+    FILES: JSON.stringify(files.map((file) => `${release}/${relative(app, file).replaceAll(sep, "/")}`)),
+  },
+});

@@ -3,6 +3,8 @@
 export { download } from "./download";
 export { Editor } from "./editor";
 export { moveInMenu } from "./menu";
+export { keepForOffline } from "./offline";
+export { savePicture } from "./picture";
 
 export function startWorker(): Worker {
   return new Worker(new URL("start-worker.js", import.meta.url), { type: "module" });
@@ -12,4 +14,8 @@ export async function fetchCatalogue(): Promise<string> {
   const response = await fetch(new URL("catalogue.json", import.meta.url));
   if (!response.ok) throw new Error(response.statusText);
   return response.text();
+}
+
+export function showCurrentStage(): void {
+  document.querySelector('.stage:is([data-beat="now"], [data-beat="asked"])')?.scrollIntoView({ block: "nearest" });
 }

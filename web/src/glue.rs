@@ -11,6 +11,16 @@ extern "C" {
     /// Has the browser save the text as a file.
     pub fn download(name: &str, text: &str);
 
+    /// Has the browser save the graph as it is drawn, as SVG or PNG according to the name.
+    #[wasm_bindgen(js_name = savePicture)]
+    pub fn save_picture(name: &str, width: f64, height: f64) -> js_sys::Promise;
+
+    #[wasm_bindgen(js_name = showCurrentStage)]
+    pub fn show_current_stage();
+
+    #[wasm_bindgen(js_name = keepForOffline)]
+    pub fn keep_for_offline();
+
     #[wasm_bindgen(js_name = moveInMenu)]
     pub fn move_in_menu(list: &HtmlElement, event: &web_sys::KeyboardEvent);
 

@@ -6,6 +6,7 @@ mod components;
 mod course;
 mod glue;
 mod model;
+mod presentation;
 mod saving;
 mod sharing;
 mod storage;

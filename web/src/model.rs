@@ -37,7 +37,6 @@ pub struct Model {
     /// A place that an editor is asked to show and select.
     pub selection: RwSignal<Option<(Part, Range<usize>)>>,
     pub saving: Saving,
-    pub is_presenting: RwSignal<bool>,
     /// Whether the worker has yet to answer for a workspace that was opened, rather than edited.
     is_opening: StoredValue<bool>,
     /// Whether this workspace has had its second chance after a crash.
@@ -71,7 +70,6 @@ impl Model {
             notice: RwSignal::default(),
             selection: RwSignal::default(),
             saving: Saving::new(),
-            is_presenting: RwSignal::default(),
             is_opening: StoredValue::default(),
             has_crashed: StoredValue::default(),
             seeks: StoredValue::default(),

@@ -1,4 +1,4 @@
-//! The address bar and the clipboard: opening a link, and making one.
+//! What an address opens: saved work, a link or the example.
 
 use asl_playground::{
     Workspace,
@@ -7,8 +7,6 @@ use asl_playground::{
     view::Tone,
 };
 use leptos::{ev, prelude::*, task::spawn_local};
-use wasm_bindgen::JsValue;
-use wasm_bindgen_futures::JsFuture;
 
 use crate::{address, course::Course, model::Model, saving};
 
@@ -76,29 +74,4 @@ fn open_example(model: Model) {
         mocks: include_str!("../example/mocks.json").to_owned(),
         ..Workspace::default()
     });
-}
-
-/// Puts a link to the workspace in the address bar and on the clipboard, and says whether it was copied.
-pub async fn share(model: Model) -> bool {
-    let fragment = match link::encode(&model.snapshot()) {
-        Ok(fragment) => fragment,
-        Err(error) => {
-            model.notify(Tone::Bad, error.to_string());
-            return false;
-        }
-    };
-    let is_copied = copy(&fragment).await.is_ok();
-    if !is_copied {
-        model.notify(Tone::Warn, "The browser did not allow the link to be copied. Copy it from the address bar.");
-    }
-    is_copied
-}
-
-async fn copy(fragment: &str) -> Result<JsValue, JsValue> {
-    address::set_fragment(fragment);
-    // A page that is served over plain HTTP has no clipboard.
-    if !window().is_secure_context() {
-        return Err(JsValue::NULL);
-    }
-    JsFuture::from(window().navigator().clipboard().write_text(&location().href()?)).await
 }

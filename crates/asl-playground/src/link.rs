@@ -25,6 +25,33 @@ pub enum LinkError {
     NotAWorkspace(String),
 }
 
+/// Where a link of some length survives.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reach {
+    Anywhere,
+    /// A message in Discord, for one, holds 2,000 characters.
+    Browsers,
+    /// Firefox opens no address of more than 1 MiB.
+    Nowhere,
+}
+
+impl Reach {
+    pub fn of(link: &str) -> Reach {
+        match link.len() {
+            ..=2000 => Reach::Anywhere,
+            2001..=0x10_0000 => Reach::Browsers,
+            _ => Reach::Nowhere,
+        }
+    }
+}
+
+/// HTML that shows a link's workspace inside another page. `home` is the playground's address.
+pub fn snippet(home: &str, fragment: &str) -> String {
+    let home = home.replace('&', "&amp;").replace('"', "&quot;");
+    let style = "width: 100%; height: 560px; border: 0";
+    format!(r#"<iframe src="{home}?embed{fragment}" title="ASL Playground" style="{style}" loading="lazy"></iframe>"#)
+}
+
 /// The fragment of a link to this workspace, `#` included.
 pub fn encode(workspace: &Workspace) -> Result<String, LinkError> {
     let json = workspace.to_json();

@@ -59,6 +59,7 @@ questions! {
     written(Written) -> Option<String>;
     mark(Mark) -> Vec<Verdict>;
     observe(Observe) -> Result<Behaviour, String>;
+    export(Export) -> Result<String, String>;
     format(Format) -> Option<String>;
     read_mock(ReadMock) -> Option<MockForm>;
     write_mock(WriteMock) -> Result<String, String>;
@@ -138,6 +139,14 @@ pub struct Mark(pub Workspace);
 /// What a workspace does, for a teacher to make a check of.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Observe(pub Workspace);
+
+/// The text of a file to download, or why there is none.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Export {
+    Definition(String),
+    History,
+    Mermaid,
+}
 
 /// Lays out JSON text. There is no answer if it is broken.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -4,12 +4,12 @@ use asl_engine::{Trace, VisitId};
 use asl_syntax::Outline;
 
 use crate::{
-    MAIN_MACHINE, Run,
+    MAIN_MACHINE, Run, export,
     layout::{Graph, Structure},
     mocks::{ConfigFile, MockForm, write_config_file},
     protocol::{
-        CheckJson, Children, Event, ExportMocks, Format, History, Open, Overview, ReadMock, Rows, SampleInput, Seek,
-        Toggle, WriteMock, Written,
+        CheckJson, Children, Event, Export, ExportMocks, Format, History, Open, Overview, ReadMock, Rows, SampleInput,
+        Seek, Toggle, WriteMock, Written,
     },
     run, sample_input,
     view::{
@@ -142,6 +142,14 @@ impl Session {
     pub fn written(&self, Written(key): Written) -> Option<String> {
         let (_, document) = self.trace()?.written.iter().find(|(name, _)| name.as_str() == key)?;
         Some(view::shorten(&document.text(), MAX_WRITTEN))
+    }
+
+    pub fn export(&self, file: Export) -> Result<String, String> {
+        match file {
+            Export::Definition(text) => export::definition(&text),
+            Export::History => export::history(self.trace().ok_or("There is no history until the workflow runs.")?),
+            Export::Mermaid => Ok(self.structure.as_ref().map(Structure::to_mermaid).unwrap_or_default()),
+        }
     }
 
     pub fn format(&self, Format(text): Format) -> Option<String> {

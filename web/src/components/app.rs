@@ -10,21 +10,32 @@ use super::{
     learn::{Guide, PaneTabs},
     masthead::Masthead,
     outside::OutsideBar,
+    present::PresentBar,
     sources::Sources,
     splitter::{Side, Size, Splitter},
 };
-use crate::{course::Course, model::Model, sharing};
+use crate::{address, course::Course, glue, model::Model, presentation::Presentation, sharing};
 
 #[component]
 pub fn App() -> impl IntoView {
     let model = Model::provide();
     Course::provide(model);
     sharing::follow_links(model);
+    let presentation = Presentation::provide(model);
+    // Once the engine has answered, keeping the site's files competes with nothing.
+    let has_run = Memo::new(move |_| model.outcome.read().is_some());
+    Effect::new(move || _ = (has_run.get() && !address::is_embedded()).then(glue::keep_for_offline));
     let (sources, flow) = (Size::default(), Size::default());
     let pane = RwSignal::new(Some(1));
 
     view! {
-        <div class="app" data-pane=move || pane.get()>
+        <div
+            class="app"
+            class:embedded=address::is_embedded()
+            class:presenting=presentation.is_on
+            class:ended=move || presentation.is_at_end()
+            data-pane=move || pane.get()
+        >
             <Masthead />
             <NoticeBar />
             <nav class="phone-tabs">
@@ -40,6 +51,7 @@ pub fn App() -> impl IntoView {
             </main>
             <OutsideBar />
             <Drawer />
+            {move || presentation.is_on.get().then(PresentBar)}
         </div>
     }
 }

@@ -61,7 +61,7 @@ pub fn Drawer() -> impl IntoView {
 }
 
 #[component]
-fn ResultLine() -> impl IntoView {
+pub fn ResultLine() -> impl IntoView {
     let model = Model::get();
     let line = move || {
         let (tone, status, summary) = match &*model.outcome.read() {

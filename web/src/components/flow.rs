@@ -10,6 +10,7 @@ use super::{
     drawer::empty,
     icon::{self, IconButton, icon},
     list::{List, Rows},
+    present::presented,
     splitter::Size,
     tree::tree,
 };
@@ -38,7 +39,7 @@ pub fn DataFlow(size: Size) -> impl IntoView {
         None => empty("Each stage of a state's data appears here once the workflow runs."),
         Some(step) => view! {
             <ol class="crumbs">{step.crumbs.into_iter().map(crumb).collect_view()}</ol>
-            <ol class="stages" node_ref=stages class:stale=model.is_stale>{step.stages.into_iter().map(stage).collect_view()}</ol>
+            <ol class="stages" node_ref=stages class:stale=model.is_stale>{step.stages.into_iter().map(stage).enumerate().map(presented).collect_view()}</ol>
         }
         .into_any(),
     }

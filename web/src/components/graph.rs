@@ -15,9 +15,10 @@ use wasm_bindgen::prelude::*;
 use super::{
     flow::StaleBadge,
     icon::{self, IconButton},
+    present::Token,
     viewport::Viewport,
 };
-use crate::model::Model;
+use crate::{address, model::Model, presentation::Presentation};
 
 /// A press that moves further than this is a drag, not a click.
 const DRAG: f64 = 4.0;
@@ -47,6 +48,10 @@ pub fn GraphPane() -> impl IntoView {
         change(&|viewport| viewport.zoomed(factor, Point { x: x / 2.0, y: y / 2.0 }));
     };
     let on_wheel = move |event: WheelEvent| {
+        // A reader who scrolls past an embedded page does not mean to zoom it.
+        if address::is_embedded() && !event.ctrl_key() {
+            return;
+        }
         event.prevent_default();
         let Some(corner) = canvas.get_untracked().map(|canvas| canvas.get_bounding_client_rect()) else { return };
         let pivot = Point { x: f64::from(event.client_x()) - corner.x(), y: f64::from(event.client_y()) - corner.y() };
@@ -93,6 +98,7 @@ pub fn GraphPane() -> impl IntoView {
             >
                 <g transform=move || viewport.get().transform() class:stale=model.is_stale>
                     {move || drawing(model.graph.get(), current)}
+                    <Token />
                 </g>
             </svg>
             <p class="empty" hidden=move || !model.graph.read().nodes.is_empty() || model.outcome.read().is_none()>
@@ -119,9 +125,9 @@ fn measure(element: NodeRef<svg::Svg>) -> RwSignal<Point> {
 }
 
 fn drawing(graph: Graph, current: Memo<Option<usize>>) -> AnyView {
-    let model = Model::get();
+    let (model, is_over) = (Model::get(), Presentation::get().is_step_over);
     let edge_tone = move |index: usize| {
-        Memo::new(move |_| model.with_step(|step| step.colours.edges.get(index).copied()).flatten().flatten())
+        Memo::new(move |_| model.with_step(|step| step.colours.edge(index, is_over.get())).flatten())
     };
     let (mut lines, mut labels) = (Vec::new(), Vec::new());
     for (index, Edge { passage, line, arrow, label, .. }) in graph.edges.into_iter().enumerate() {
@@ -140,8 +146,8 @@ fn drawing(graph: Graph, current: Memo<Option<usize>>) -> AnyView {
 }
 
 fn node(index: usize, Node { name, title, state_type, rect }: Node, current: Memo<Option<usize>>) -> AnyView {
-    let model = Model::get();
-    let colour = Memo::new(move |_| model.with_step(|step| step.colours.nodes.get(index).copied()).flatten().flatten());
+    let (model, is_over) = (Model::get(), Presentation::get().is_step_over);
+    let colour = Memo::new(move |_| model.with_step(|step| step.colours.node(index, is_over.get())).flatten());
     let is_current = Memo::new(move |_| current.get() == Some(index));
     let (name, glyph) = (StoredValue::new(name), icon::of_state(&state_type));
     let select = move || model.seek(Seek::State(name.get_value()));

@@ -22,6 +22,11 @@ pub const LINK: &str = "M6.5 9.5l3-3M7 4.5l1-1a3.2 3.2 0 0 1 4.5 4.5l-1 1M9 11.5
 pub const REDO: &str = "M13 8a5 5 0 1 1-1.7-3.75M11.5 1.5v3h-3";
 pub const BIN: &str = "M3 4.5h10M6.5 2.5h3M4.5 4.5l.5 9h6l.5-9";
 pub const WAND: &str = "M2.5 13.5 9 7M11.5 2v5M9 4.5h5";
+pub const FOLDER: &str = "M2 3.5h4l1.5 2H14v7H2z";
+pub const SCREEN: &str = "M2 3h12v8H2zM8 11v3M5.5 14h5";
+pub const KEYBOARD: &str = "M1.5 4h13v8h-13zM4.5 6.7h.1M8 6.7h.1M11.5 6.7h.1M5.5 9.5h5";
+pub const VEILED: &str = "M1.5 8Q4 3.5 8 3.5T14.5 8Q12 12.5 8 12.5T1.5 8M3 13 13 3";
+pub const AWAY: &str = "M7 3.5H3.5v9h9V9M9.5 2.5h4v4M13.5 2.5 8 8";
 const ALERT: &str = "M8 3.5V9M8 12.4v.1";
 const ELLIPSIS: &str = "M3.5 8h.1M8 8h.1M12.5 8h.1";
 

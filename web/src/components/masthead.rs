@@ -1,27 +1,35 @@
-//! The header: the name, the theme and Share.
-
-use std::time::Duration;
+//! The header: the name, and the ways in and out of a workspace.
 
 use asl_playground::shelf::Storage;
-use leptos::{prelude::*, task::spawn_local};
+use leptos::prelude::*;
 
-use super::icon::{self, IconButton, icon};
-use crate::{model::Model, sharing, storage};
+use super::{
+    icon::{self, IconButton},
+    menu::Menu,
+    present::PresentButton,
+    recent::{Recent, UnsavedBadge},
+    share::{OpenInFull, Share},
+    shortcuts::Shortcuts,
+};
+use crate::{address, storage};
 
 const THEME_KEY: &str = "asl-playground.theme";
 
 #[component]
 pub fn Masthead() -> impl IntoView {
-    let model = Model::get();
     if let Some(theme) = storage::Local.get(THEME_KEY) {
         apply_theme(&theme);
     }
-    let is_copied = RwSignal::new(false);
-    let share = move |_| {
-        spawn_local(async move {
-            is_copied.set(sharing::share(model).await);
-            set_timeout(move || is_copied.set(false), Duration::from_secs(3));
-        });
+    let buttons = match address::is_embedded() {
+        true => OpenInFull().into_any(),
+        false => view! {
+            <UnsavedBadge />
+            <Shortcuts />
+            <IconButton label="Switch theme" icon=icon::THEME on:click=|_| switch_theme() />
+            <PresentButton />
+            <Share />
+        }
+        .into_any(),
     };
 
     view! {
@@ -29,12 +37,9 @@ pub fn Masthead() -> impl IntoView {
             <span class="logo" />
             <h1>"ASL Playground"</h1>
             <super::learn::LearnButtons />
+            <Menu label="Open" icon=icon::FOLDER><Recent /></Menu>
             <span class="spacer" />
-            <span aria-live="polite" data-tone="good">
-                {move || is_copied.get().then(|| view! { <span class="badge">{icon(icon::CHECK)} "Link copied"</span> })}
-            </span>
-            <IconButton label="Switch theme" icon=icon::THEME on:click=|_| switch_theme() />
-            <button class="button primary" on:click=share>{icon(icon::LINK)} <span>"Share"</span></button>
+            {buttons}
         </header>
     }
 }

@@ -2,6 +2,7 @@
 
 mod app;
 mod dialog;
+mod downloads;
 mod drawer;
 mod editor;
 mod flow;
@@ -17,8 +18,11 @@ mod mock_form;
 mod mock_tools;
 mod objects;
 mod outside;
+mod present;
 mod recent;
 mod settings;
+mod share;
+mod shortcuts;
 mod sources;
 mod splitter;
 mod tabs;

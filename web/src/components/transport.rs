@@ -9,13 +9,13 @@ use leptos::{
 use wasm_bindgen::JsCast;
 
 use super::icon::{self, IconButton, icon};
-use crate::model::Model;
+use crate::{model::Model, presentation::Presentation};
 
 const PACE: Duration = Duration::from_millis(900);
 
 #[component]
 pub fn Transport() -> impl IntoView {
-    let model = Model::get();
+    let (model, presentation) = (Model::get(), Presentation::get());
     let last = move || model.steps.get().saturating_sub(1);
     let is_playing = RwSignal::new(false);
     let toggle_play = move || {
@@ -28,14 +28,14 @@ pub fn Transport() -> impl IntoView {
         if !is_playing.get() {
             return;
         }
-        if model.cursor.get() >= last() {
+        if model.cursor.get() >= last() || presentation.is_on.get() {
             is_playing.set(false);
         } else if let Ok(timer) = set_timeout_with_handle(move || model.go_by(1), PACE) {
             on_cleanup(move || timer.clear());
         }
     });
     window_event_listener(ev::keydown, move |event| {
-        if is_for_others(&event) {
+        if is_for_others(&event) || presentation.is_on.get_untracked() {
             return;
         }
         match event.key().as_str() {
@@ -89,13 +89,15 @@ pub fn Transport() -> impl IntoView {
 }
 
 /// Whether the key belongs to the browser, or to the control that has the focus.
-fn is_for_others(event: &KeyboardEvent) -> bool {
+pub fn is_for_others(event: &KeyboardEvent) -> bool {
     let owners = match event.key().as_str() {
         " " => "input, select, textarea, .cm-editor, dialog, [popover], button",
         _ => "input, select, textarea, .cm-editor, dialog, [popover]",
     };
     let target = event.target().and_then(|target| target.dyn_into::<web_sys::Element>().ok());
-    let is_modified = event.alt_key() || event.ctrl_key() || event.meta_key() || event.shift_key();
+    // Shift is part of typing a character such as `?`.
+    let is_shifted = event.shift_key() && event.key().len() > 1;
+    let is_modified = event.alt_key() || event.ctrl_key() || event.meta_key() || is_shifted;
     is_modified
         || event.default_prevented()
         || target.is_some_and(|target| matches!(target.closest(owners), Ok(Some(_))))

@@ -1,6 +1,7 @@
 //! Which part of the graph is in view: pan, zoom and fit.
 
 use asl_playground::layout::{Point, Rect};
+use leptos::prelude::{document, window};
 
 const MARGIN: f64 = 12.0;
 /// A graph is never fitted larger than this, nor zoomed beyond these.
@@ -19,13 +20,15 @@ pub struct Viewport {
 impl Viewport {
     /// The whole graph, centred. Both sizes are a width and a height.
     pub fn fitting(graph: Point, pane: Point) -> Viewport {
-        let scale = ((pane.x - 2.0 * MARGIN) / graph.x).min((pane.y - 2.0 * MARGIN) / graph.y).clamp(SCALES.0, MAX_FIT);
+        let scale = ((pane.x - 2.0 * MARGIN) / graph.x)
+            .min((pane.y - 2.0 * MARGIN) / graph.y)
+            .clamp(SCALES.0, MAX_FIT * type_scale());
         Viewport { offset: Point { x: (pane.x - graph.x * scale) / 2.0, y: (pane.y - graph.y * scale) / 2.0 }, scale }
     }
 
     /// The whole graph if it can then be read, and otherwise its top.
     pub fn opening(graph: Point, pane: Point) -> Viewport {
-        let scale = Viewport::fitting(graph, pane).scale.max(READABLE);
+        let scale = Viewport::fitting(graph, pane).scale.max(READABLE * type_scale());
         let y = ((pane.y - graph.y * scale) / 2.0).max(MARGIN);
         Viewport { offset: Point { x: (pane.x - graph.x * scale) / 2.0, y }, scale }
     }
@@ -53,4 +56,11 @@ impl Viewport {
     pub fn transform(self) -> String {
         format!("translate({:.1} {:.1}) scale({:.4})", self.offset.x, self.offset.y, self.scale)
     }
+}
+
+/// How much larger than usual the page's type is, as it is in a presentation.
+fn type_scale() -> f64 {
+    let size =
+        || window().get_computed_style(&document().document_element()?).ok()??.get_property_value("font-size").ok();
+    size().map_or(1.0, |size| js_sys::parse_float(&size) / 16.0)
 }

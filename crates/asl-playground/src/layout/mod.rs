@@ -1,5 +1,6 @@
 //! Lays out a machine's graph. Each scope is laid out alone, and a Parallel or Map is then one large node in its own.
 
+mod mermaid;
 mod place;
 mod route;
 mod structure;

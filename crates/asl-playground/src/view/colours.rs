@@ -14,6 +14,31 @@ use crate::layout::{Edge, Graph, Passage};
 pub struct Colours {
     pub nodes: Vec<Option<NodeColour>>,
     pub edges: Vec<Option<Tone>>,
+    /// The edge that led to the step, and after the last step, the one that left the machine.
+    pub arrival: Option<usize>,
+    pub departure: Option<usize>,
+    /// The nodes of the step and of the states that it is inside.
+    pub occupied: Vec<usize>,
+}
+
+/// A presentation shows a step a little at a time, and these keep its ending back until it `is_over`.
+impl Colours {
+    pub fn node(&self, index: usize, is_over: bool) -> Option<NodeColour> {
+        let colour = (*self.nodes.get(index)?)?;
+        Some(if !is_over && self.occupied.contains(&index) {
+            NodeColour { tone: Tone::Active, ..colour }
+        } else {
+            colour
+        })
+    }
+
+    pub fn edge(&self, index: usize, is_over: bool) -> Option<Tone> {
+        self.edges.get(index)?.filter(|_| is_over || self.departure != Some(index))
+    }
+
+    pub fn latest_edge(&self, is_over: bool) -> Option<usize> {
+        self.departure.filter(|_| is_over).or(self.arrival)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,6 +58,9 @@ pub struct Colouring {
     nodes: Vec<Option<StateId>>,
     /// For each edge, the step from which it counts as followed, and its tone then.
     edges: Vec<Option<(VisitId, Tone)>>,
+    passages: BTreeMap<(StateId, Passage), usize>,
+    /// How the machine was left, and its last step.
+    exit: Option<((StateId, Passage), VisitId)>,
 }
 
 impl Colouring {
@@ -46,17 +74,14 @@ impl Colouring {
         for id in ids.clone().filter(|&id| trace.machine_of(id) == machine) {
             let visit = &trace[id];
             visits[visit.state.0 as usize].push(id);
-            if let Some(passage) =
-                visit.previous.map_or(Some((visit.state, Passage::StartAt)), |previous| way_out(trace, previous))
-            {
+            if let Some(passage) = way_in(trace, id) {
                 followed.entry(passage).or_insert(id);
             }
         }
         let first_execution = trace.executions.iter().find(|execution| execution.machine == machine);
         let last_of_machine = ids.filter(|&id| trace.machine_of(id) == machine).max();
-        if let Some((passage, last)) =
-            first_execution.and_then(|execution| way_out(trace, execution.last_visit?)).zip(last_of_machine)
-        {
+        let exit = first_execution.and_then(|execution| way_out(trace, execution.last_visit?)).zip(last_of_machine);
+        if let Some((passage, last)) = exit {
             followed.entry(passage).or_insert(last);
         }
 
@@ -66,7 +91,9 @@ impl Colouring {
         };
         let edges = graph.edges.iter().map(edge).collect();
         let nodes = graph.nodes.iter().map(|node| states.get(&node.name).copied()).collect();
-        Colouring { machine: Some(machine), visits, states, nodes, edges }
+        let passage = |(index, edge): (usize, &Edge)| Some(((*states.get(&edge.state)?, edge.passage), index));
+        let passages = graph.edges.iter().enumerate().filter_map(passage).collect();
+        Colouring { machine: Some(machine), visits, states, nodes, edges, passages, exit }
     }
 
     pub fn visits_to(&self, name: &str) -> &[VisitId] {
@@ -97,8 +124,19 @@ impl Colouring {
             Some(NodeColour { tone, visits })
         };
         let edge = |edge: &Option<(VisitId, Tone)>| edge.filter(|&(from, _)| from <= cursor).map(|(_, tone)| tone);
-        Colours { nodes: self.nodes.iter().map(node).collect(), edges: self.edges.iter().map(edge).collect() }
+        let index_of = |passage| self.passages.get(&passage).copied();
+        Colours {
+            nodes: self.nodes.iter().map(node).collect(),
+            edges: self.edges.iter().map(edge).collect(),
+            arrival: self.node_of(trace, cursor).and(way_in(trace, cursor)).and_then(index_of),
+            departure: self.exit.filter(|&(_, last)| last == cursor).and_then(|(passage, _)| index_of(passage)),
+            occupied: enclosing.iter().chain([&cursor]).filter_map(|&id| self.node_of(trace, id)).collect(),
+        }
     }
+}
+
+fn way_in(trace: &Trace, id: VisitId) -> Option<(StateId, Passage)> {
+    trace[id].previous.map_or(Some((trace[id].state, Passage::StartAt)), |previous| way_out(trace, previous))
 }
 
 fn way_out(trace: &Trace, id: VisitId) -> Option<(StateId, Passage)> {

@@ -1,5 +1,6 @@
 //! What the page shows of a run, as plain data. Each view costs what it shows, however long the trace is.
 
+mod beat;
 mod colours;
 mod fix;
 mod history;
@@ -16,6 +17,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+pub use beat::Beat;
 pub use colours::{Colours, NodeColour};
 pub use fix::FixView;
 pub use history::EventRow;
@@ -33,7 +35,7 @@ pub(crate) use {
     problem::problems,
     step::{Steps, children},
     tree::Trees,
-    words::{duration, shorten},
+    words::{count, duration, shorten},
 };
 
 /// The rows that come with a list, before the page asks for any.

@@ -1,0 +1,84 @@
+//! A definition or a history as a file, and what a link to a workspace gives away.
+
+use asl_engine::{ExecutionId, Trace};
+use asl_syntax::Notation;
+
+use crate::{Workspace, shelf::title};
+
+/// A history repeats its payloads in full, so a run that is cheap to hold can be gigabytes of text.
+const MAX_HISTORY_MEBIBYTES: usize = 128;
+
+/// JSON is kept as it was typed, and YAML becomes JSON.
+pub fn definition(text: &str) -> Result<String, String> {
+    let document = asl_syntax::read(text);
+    match document.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
+        Some(error) => Err(format!("The definition cannot be saved as JSON until this is mended: {}", error.message)),
+        None if document.notation == Notation::Yaml => Ok(document.root.to_value().to_pretty_json() + "\n"),
+        None => Ok(text.trim_start_matches('\u{feff}').to_owned()),
+    }
+}
+
+/// As `aws stepfunctions get-execution-history` prints it, with one event on each line.
+pub fn history(trace: &Trace) -> Result<String, String> {
+    let mut text = String::from("{\"events\": [");
+    for (index, event) in trace.history(ExecutionId::MAIN).enumerate() {
+        text.extend([if index == 0 { "\n  " } else { ",\n  " }, &event.to_json()]);
+        if text.len() > MAX_HISTORY_MEBIBYTES << 20 {
+            return Err(format!("This history is too large to save: it is over {MAX_HISTORY_MEBIBYTES} MiB."));
+        }
+    }
+    Ok(text + "\n]}\n")
+}
+
+/// The workspace's title, fit to begin a file's name.
+pub fn file_stem(workspace: &Workspace) -> String {
+    let title = title(workspace).to_lowercase();
+    let words: Vec<&str> =
+        title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(6).collect();
+    if words.is_empty() { "untitled".to_owned() } else { words.join("-") }
+}
+
+/// All that a workspace holds, in words.
+pub fn contents(workspace: &Workspace) -> Vec<String> {
+    // Every field is named, so that a new one cannot go unmentioned.
+    let Workspace {
+        definition: _,
+        input: _,
+        machine_type,
+        mocks,
+        objects,
+        machines,
+        substitutions,
+        workers,
+        test_cases,
+        recording,
+        actions,
+        start_time,
+        seed,
+        step,
+        notes,
+        exercise,
+        origin: _,
+    } = workspace;
+    let has_settings = *machine_type != Default::default() || start_time.is_some() || *seed != 0 || !workers.is_empty();
+    let present = [
+        (true, "definition"),
+        (true, "input"),
+        (!mocks.trim().is_empty(), "mocks"),
+        (has_settings, "settings"),
+        (recording.is_some(), "a real execution's data"),
+        (exercise.is_some(), "exercise"),
+    ];
+    let counted = [
+        (objects.len(), "S3 object"),
+        (machines.len(), "other machine"),
+        (substitutions.len(), "placeholder value"),
+        (test_cases.len(), "test case"),
+        (actions.len(), "answer"),
+        (notes.len(), "note"),
+    ];
+    let present = present.into_iter().filter(|&(is_there, _)| is_there).map(|(_, name)| name.to_owned());
+    let counted = counted.into_iter().filter(|&(number, _)| number > 0);
+    let counted = counted.map(|(number, noun)| crate::view::count(number, noun));
+    present.chain(counted).chain(step.map(|step| format!("step {}", step + 1))).collect()
+}

@@ -1,0 +1,64 @@
+//! The files that the Share dialog offers.
+
+use asl_playground::{export::file_stem, protocol::Export, view::Tone};
+use leptos::{prelude::*, task::spawn_local};
+use wasm_bindgen_futures::JsFuture;
+
+use super::share::Report;
+use crate::{glue, model::Model};
+
+#[derive(Clone, Copy)]
+enum File {
+    Workspace,
+    Definition,
+    History,
+    Picture,
+    Mermaid,
+}
+
+/// Each with its button's two lines, and the ending of its name.
+const FILES: [(File, &str, &str, &str); 6] = [
+    (File::Workspace, "Workspace", "everything", ".workspace.json"),
+    (File::Definition, "Definition", ".asl.json", ".asl.json"),
+    (File::History, "History", "JSON", ".history.json"),
+    (File::Picture, "Graph", "SVG", ".svg"),
+    (File::Picture, "Graph", "PNG", ".png"),
+    (File::Mermaid, "Graph", "Mermaid", ".mmd"),
+];
+
+pub fn downloads(report: Report) -> AnyView {
+    let model = Model::get();
+    let buttons = FILES.into_iter().map(move |(file, label, kind, ending)| {
+        view! { <button on:click=move |_| save(model, file, ending, report)>{label} " " <small>{kind}</small></button> }
+    });
+    view! { <section><h2>"Download"</h2><div class="files">{buttons.collect_view()}</div></section> }.into_any()
+}
+
+fn save(model: Model, file: File, ending: &str, report: Report) {
+    let workspace = model.snapshot();
+    let name = file_stem(&workspace) + ending;
+    let (width, height) = model.graph.with_untracked(|graph| (graph.width, graph.height));
+    let fail = move |why: &str| report.set((Tone::Bad, why.to_owned()));
+    let succeed = move |name: &str| report.set((Tone::Good, format!("Downloaded {name}")));
+    let write = {
+        let name = name.clone();
+        move |text: Result<String, String>| match text.map(|text| glue::download(&name, &text)) {
+            Ok(()) => succeed(&name),
+            Err(why) => fail(&why),
+        }
+    };
+    match file {
+        File::Workspace => write(Ok(workspace.to_json())),
+        File::Definition => model.ask(None, Export::Definition(workspace.definition), write),
+        File::History if model.is_stale.get_untracked() => fail("There is no history until the workflow runs."),
+        File::History => model.ask(None, Export::History, write),
+        File::Picture | File::Mermaid if width == 0.0 => fail("There is no graph until the definition has a state."),
+        File::Mermaid => model.ask(None, Export::Mermaid, write),
+        File::Picture => spawn_local(async move {
+            match JsFuture::from(glue::save_picture(&name, width, height)).await {
+                Ok(_) => succeed(&name),
+                Err(_) => fail("The browser could not draw the picture."),
+            }
+        }),
+    }
+}

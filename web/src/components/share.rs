@@ -1,0 +1,127 @@
+//! The Share button and its dialog: the link and what it holds, downloads, and a snippet to embed.
+
+use asl_playground::{
+    export,
+    link::{self, Reach},
+    view::Tone,
+};
+use leptos::{html, prelude::*, task::spawn_local};
+use wasm_bindgen_futures::JsFuture;
+
+use super::{
+    downloads::downloads,
+    icon::{self, IconButton, icon},
+};
+use crate::{address, model::Model};
+
+const ID: &str = "share";
+
+/// What came of the last thing that was asked for.
+pub type Report = RwSignal<(Tone, String)>;
+
+/// The dialog is not modal, so that copying a link does not get in the way of work.
+#[component]
+pub fn Share() -> AnyView {
+    let model = Model::get();
+    let dialog = NodeRef::<html::Div>::new();
+    let (fragment, report) = (RwSignal::new(None), RwSignal::new((Tone::Plain, String::new())));
+    let share = move |_| {
+        let made = link::encode(&model.snapshot());
+        let made = made.inspect_err(|error| report.set((Tone::Bad, format!("{error} Send it as a file.")))).ok();
+        if let Some(fragment) = &made {
+            if Reach::of(fragment) != Reach::Nowhere {
+                address::set_fragment(fragment);
+            }
+            copy(address::home() + fragment, "Link", report);
+        }
+        fragment.set(Some(made));
+    };
+    let body = move |fragment: Option<String>| {
+        let snippet = fragment.as_ref().map(|fragment| embedding(fragment, report));
+        (fragment.map(|fragment| link(address::home() + &fragment, report)), downloads(report), snippet).into_any()
+    };
+
+    view! {
+        <button class="button primary" popovertarget=ID popovertargetaction="show" aria-haspopup="dialog" on:click=share>
+            {icon(icon::LINK)} <span>"Share"</span>
+        </button>
+        <div id=ID class="share" popover="auto" role="dialog" aria-label="Share" node_ref=dialog>
+            <header>
+                <p aria-live="polite" data-tone=move || report.read().0.name()>
+                    {move || icon::verdict(report.read().0)} <span>{move || report.get().1}</span>
+                </p>
+                <IconButton label="Close" icon=icon::CROSS on:click=move |_| _ = dialog.get_untracked().map(|dialog| dialog.hide_popover()) />
+            </header>
+            {move || fragment.get().map(body)}
+        </div>
+    }
+    .into_any()
+}
+
+fn link(address: String, report: Report) -> AnyView {
+    let contents =
+        export::contents(&Model::get().snapshot()).into_iter().map(|part| view! { <li class="badge">{part}</li> " " });
+    let (tone, verdict) = match Reach::of(&address) {
+        Reach::Anywhere => (Tone::Good, "short enough for chat and mail."),
+        Reach::Browsers => (Tone::Warn, "too long for some chat and mail programs. Send the workspace file instead."),
+        Reach::Nowhere => (Tone::Bad, "too long for some browsers to open. Send the workspace file instead."),
+    };
+    let length = js_sys::Number::from(address.len() as f64).to_locale_string("en");
+    view! {
+        <section>
+            {copyable("Link", address, report)}
+            <p class="length">{icon::verdict(tone)} <span>{format!("{length} characters: {verdict}")}</span></p>
+        </section>
+        <section>
+            <h2>"In the link"</h2>
+            <ul>{contents.collect_view()}</ul>
+            <p class="muted">"Nothing is uploaded. Whoever has the link can read all of this."</p>
+        </section>
+    }
+    .into_any()
+}
+
+fn embedding(fragment: &str, report: Report) -> AnyView {
+    let snippet = link::snippet(&address::home(), fragment);
+    view! { <section><h2>"Embed in a blog or a course"</h2>{copyable("Snippet", snippet, report)}</section> }.into_any()
+}
+
+fn copyable(label: &'static str, text: String, report: Report) -> AnyView {
+    let shown = text.clone();
+    view! {
+        <div class="copyable">
+            <input readonly aria-label=label prop:value=shown on:focus:target=|event| event.target().select() />
+            <button class="button" aria-label=format!("Copy {}", label.to_lowercase()) on:click=move |_| copy(text.clone(), label, report)>
+                <span>"Copy"</span>
+            </button>
+        </div>
+    }
+    .into_any()
+}
+
+fn copy(text: String, what: &'static str, report: Report) {
+    report.set((Tone::Active, "Copying".to_owned()));
+    // A page that is served over plain HTTP has no clipboard. Safari's answers only during the click itself.
+    let written =
+        window().is_secure_context().then(|| JsFuture::from(window().navigator().clipboard().write_text(&text)));
+    spawn_local(async move {
+        let is_copied = if let Some(written) = written { written.await.is_ok() } else { false };
+        report.set(match is_copied {
+            true => (Tone::Good, format!("{what} copied")),
+            false => (Tone::Warn, "The browser did not allow copying. Select the text and copy it.".to_owned()),
+        });
+    });
+}
+
+/// What an embedded page has in place of the masthead's buttons.
+#[component]
+pub fn OpenInFull() -> impl IntoView {
+    let (model, target) = (Model::get(), RwSignal::new(address::home() + &address::fragment()));
+    // The link is made only when it may be about to be followed.
+    let refresh = move || _ = link::encode(&model.snapshot()).map(|fragment| target.set(address::home() + &fragment));
+    view! {
+        <a class="button" href=target target="_blank" on:pointerdown=move |_| refresh() on:keydown=move |_| refresh()>
+            <span>"Open in a new tab"</span> {icon(icon::AWAY)}
+        </a>
+    }
+}
