@@ -38,10 +38,11 @@ test("a lesson is predicted, solved and remembered", async ({ app, page }) => {
   await expect(guide(page)).toContainText("$.order is missing from the output.");
   await app.click("Run An order");
   await expect(app.box("Input")).toContainText('"order": 7');
+  await expect(page.getByRole("button", { name: "Run An order" })).toBeFocused();
 
   await app.paste("Definition", giving("{% $states.input %}"));
   await expect(checks(page)).toContainText("Solved");
-  await page.getByRole("link", { name: "Next: Task" }).click();
+  await page.getByRole("link", { name: "Next · Task" }).click();
   await expect(heading(page)).toContainText("Task");
 
   await page.reload();
@@ -168,7 +169,7 @@ test.describe("on a phone", () => {
     await app.paste("Definition", giving("{% $states.input %}"));
     await page.getByRole("tab", { name: "Guide 3/3" }).tap();
     await expect(checks(page)).toContainText("Solved");
-    await page.getByRole("link", { name: "Next: Task" }).tap();
+    await page.getByRole("link", { name: "Next · Task" }).tap();
     await expect(heading(page)).toBeInViewport();
     await expect(page.getByRole("button", { name: "Share", exact: true })).toBeInViewport({ ratio: 1 });
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);

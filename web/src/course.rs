@@ -58,6 +58,7 @@ impl Course {
         Effect::new(move || {
             course.verdicts.set(Vec::new());
             if course.place.read().is_some() {
+                course.is_teaching.set(false);
                 course.once_loaded(|| ());
             }
         });
@@ -160,13 +161,17 @@ impl Course {
         (verdicts.iter().filter(|verdict| verdict.difference.is_none()).count(), verdicts.len())
     }
 
+    pub fn is_solved(self) -> bool {
+        matches!(self.score(), (passed, marked) if marked > 0 && passed == marked)
+    }
+
     fn mark(self) {
         let (workspace, place) = (self.model.workspace.get_untracked(), self.place.get_untracked());
         self.model.ask(Some("mark"), Mark(workspace), move |verdicts| {
-            if let Some(place) = place.filter(|_| verdicts.iter().all(|verdict| verdict.difference.is_none())) {
+            self.verdicts.set(verdicts);
+            if let Some(place) = place.filter(|_| untrack(|| self.is_solved())) {
                 self.remember(Fact::Solved, &place, String::new());
             }
-            self.verdicts.set(verdicts);
         });
     }
 }

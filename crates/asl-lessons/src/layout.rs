@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-const WIDTH: usize = 52;
+const WIDTH: usize = 45;
 
 pub fn fitted(value: &Value) -> String {
     fit(value, "", 0) + "\n"

@@ -1,7 +1,7 @@
 //! An exercise as a learner meets it: the task, its checks as they stand, the hints and the solution.
 
 use asl_playground::{
-    course::{Check, Verdict, one_line},
+    course::{Check, Exercise, Verdict, one_line},
     view::Tone,
 };
 use leptos::prelude::*;
@@ -16,7 +16,7 @@ use crate::{components::icon, course::Course, model::Model};
 pub fn handout() -> (AnyView, AnyView) {
     let model = Model::get();
     let given = Memo::new(move |_| model.workspace.read().exercise.clone());
-    let body = move |given: asl_playground::course::Exercise| {
+    let body = move |given: Exercise| {
         let hints = given.hints.iter().filter(|hint| !hint.trim().is_empty()).map(|hint| plain(hint)).collect();
         let heading = if given.title.trim().is_empty() { "Exercise".to_owned() } else { given.title };
         view! { {title(heading)} <section aria-label="Exercise">{exercise(plain(&given.task), hints)}</section> }
@@ -26,21 +26,16 @@ pub fn handout() -> (AnyView, AnyView) {
     (view! { <span class="muted">"Exercise"</span> }.into_any(), body.into_any())
 }
 
-pub fn is_solved() -> Memo<bool> {
-    let course = Course::get();
-    Memo::new(move |_| matches!(course.score(), (passed, marked) if marked > 0 && passed == marked))
-}
-
 pub fn checks() -> Memo<Vec<Check>> {
     let model = Model::get();
     Memo::new(move |_| model.workspace.read().exercise.iter().flat_map(|exercise| exercise.checks.clone()).collect())
 }
 
 pub fn exercise(task: AnyView, hints: Vec<AnyView>) -> AnyView {
-    let (model, course, checks, is_solved) = (Model::get(), Course::get(), checks(), is_solved());
+    let (model, course, checks) = (Model::get(), Course::get(), checks());
     let score = Memo::new(move |_| match course.score() {
         (_, 0) => "Checking…".to_owned(),
-        _ if is_solved.get() => "Solved! Every check passes.".to_owned(),
+        _ if course.is_solved() => "Solved! Every check passes.".to_owned(),
         (passed, marked) => format!("{passed} of {marked} checks pass"),
     });
     let rows = move || {
@@ -69,7 +64,7 @@ pub fn exercise(task: AnyView, hints: Vec<AnyView>) -> AnyView {
     });
     view! {
         {task}
-        <div class="checks" hidden=move || checks.read().is_empty() data-tone=move || is_solved.get().then_some("good")>
+        <div class="checks" hidden=move || checks.read().is_empty() data-tone=move || course.is_solved().then_some("good")>
             <p class="score" role="status" aria-label="Checks">{score}</p>
             <ul>{rows}</ul>
         </div>

@@ -77,7 +77,7 @@ pub fn PaneTabs(pane: RwSignal<Option<usize>>) -> AnyView {
     });
     let badge = Callback::new(move |index| {
         let (passed, marked) = course.score();
-        let tone = if passed == marked { "good" } else { "plain" };
+        let tone = if course.is_solved() { "good" } else { "plain" };
         let is_shown = index == TAB && marked > 0;
         is_shown.then(|| view! { <span class="badge" data-tone=tone>{format!("{passed}/{marked}")}</span> }).into_any()
     });

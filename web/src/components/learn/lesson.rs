@@ -4,7 +4,7 @@ use asl_playground::course::{Check, Place, Prediction, Version};
 use leptos::{ev::MouseEvent, prelude::*};
 
 use super::{
-    exercise::{self, exercise},
+    exercise::exercise,
     guide::title,
     library::link,
     prose::{line, prose},
@@ -56,13 +56,13 @@ pub fn lesson(place: Place, index: usize, version: &'static Version) -> (AnyView
             </section>
         }
     };
-    let is_solved = exercise::is_solved();
+    let is_solved = Memo::new(move |_| course.is_solved());
     let moral = move || {
         let is_shown = version.symptom.is_some() && is_solved.get();
         is_shown.then(|| view! { <section><h3>"What was wrong"</h3> {prose(&version.why)}</section> })
     };
     let onward = next.map(|(title, href)| {
-        view! { <a class="button outlined onward" class:primary=is_solved href=href><span class="clipped">"Next: " {title}</span> {icon(icon::FORWARD)}</a> }
+        view! { <a class="button outlined onward" class:primary=is_solved href=href><span class="clipped">"Next · " {title}</span> {icon(icon::FORWARD)}</a> }
     });
     let body = view! {
         {title(version.title.as_str())}
