@@ -6,11 +6,12 @@ use asl_playground::{
     Workspace,
     course::{Catalogue, Place, Verdict, Version},
     protocol::Mark,
+    shelf::Storage,
     view::Tone,
 };
 use leptos::{prelude::*, task::spawn_local};
 
-use crate::{glue, model::Model};
+use crate::{glue, model::Model, storage::Local};
 
 /// Checks wait for a pause in typing, so that they never hold up the run that is in view.
 const PAUSE: Duration = Duration::from_millis(200);
@@ -147,11 +148,11 @@ impl Course {
     }
 
     fn read(self, key: &str) -> Option<String> {
-        self.progress.read().get(key).cloned().or_else(|| storage()?.get_item(key).ok()?)
+        self.progress.read().get(key).cloned().or_else(|| Local.get(key))
     }
 
     fn write(self, key: String, value: String) {
-        _ = storage().map(|storage| storage.set_item(&key, &value));
+        _ = Local.set(&key, &value);
         self.progress.write().insert(key, value);
     }
 
@@ -185,8 +186,4 @@ impl Fact {
             Fact::Solved => format!("asl-playground.solved.{}", place.with(None)),
         }
     }
-}
-
-fn storage() -> Option<web_sys::Storage> {
-    window().local_storage().ok()?
 }
