@@ -2,6 +2,7 @@
 
 pub mod course;
 pub mod editor;
+pub mod explain;
 pub mod export;
 pub mod import;
 pub mod layout;

@@ -1,6 +1,6 @@
 //! A run as the JavaScript package and the command report it.
 
-use asl_engine::{Reason, Trace, VisitId};
+use asl_engine::{Trace, VisitId};
 use asl_value::{Object, Value, object};
 
 use crate::{Problem, Run, Workspace};
@@ -45,7 +45,7 @@ pub fn step(trace: &Trace, id: VisitId) -> Value {
 
 /// The playground's own explanation of how the run ended.
 pub fn hint(run: &Run) -> Option<String> {
-    if let Reason::Stopped(why) = &run.failure()?.reason { Some(why.clone()) } else { None }
+    crate::explain::advise(run).map(|advice| advice.text)
 }
 
 fn without_nulls(value: &Value) -> Value {

@@ -4,6 +4,7 @@
 //! spelling are kept.
 
 mod array;
+mod diff;
 mod location;
 mod meter;
 mod number;
@@ -14,6 +15,7 @@ mod text;
 mod value;
 
 pub use array::Array;
+pub use diff::{Difference, diff};
 pub use location::{Location, Step};
 pub use meter::allocated_bytes;
 pub use number::Number;

@@ -59,3 +59,13 @@ fn any_value_round_trips_and_knows_its_size() {
         assert_eq!(serde_json::from_str::<serde_json::Value>(&text).unwrap().to_string(), text);
     }
 }
+
+#[test]
+fn a_diff_goes_into_objects_and_takes_anything_else_whole() {
+    use asl_value::{Difference::*, Step, diff};
+    let [before, after] =
+        [r#"{"a": {"x": 1, "y": 2}, "b": [1], "c": 1.0}"#, r#"{"c": 1, "b": [2], "a": {"x": 1, "z": 3}}"#]
+            .map(|json| json.parse::<Value>().unwrap());
+    let at = |keys: &[&str]| keys.iter().map(|key| Step::Key((*key).into())).collect::<Vec<_>>();
+    assert_eq!(diff(&before, &after), [(at(&["b"]), Replaced), (at(&["a", "z"]), Added), (at(&["a", "y"]), Dropped)]);
+}

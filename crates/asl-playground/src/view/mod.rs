@@ -34,7 +34,7 @@ pub(crate) use {
     offsets::Offsets,
     problem::problems,
     step::{Steps, children},
-    tree::Trees,
+    tree::{Trees, preview},
     words::{count, duration, shorten},
 };
 

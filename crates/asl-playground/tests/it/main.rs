@@ -4,6 +4,7 @@
 mod course;
 mod editor;
 mod engine;
+mod explain;
 mod import;
 mod layout;
 mod link;

@@ -94,7 +94,7 @@ impl Generator {
     }
 }
 
-fn generate(seed: u64) -> Workspace {
+pub fn generate(seed: u64) -> Workspace {
     let mut generator = Generator { rng: Rng::with_seed(seed), states: 0, mocks: Vec::new() };
     let definition =
         format!("{{{}{}}}", generator.pick(&["", "", r#""TimeoutSeconds": 6,"#]), generator.scope(3, false));

@@ -6,7 +6,7 @@ mod data_flow;
 mod distributed_map;
 mod errors;
 mod forks;
-mod generated;
+pub mod generated;
 mod jsonata;
 mod mocks;
 mod nested;

@@ -1,0 +1,254 @@
+//! What one stage did: what it read, what it changed, and a sentence that says so.
+
+use std::collections::BTreeSet;
+
+use asl_engine::Field;
+use asl_query::{Expression, Template};
+use asl_syntax::{PathField, StateKind};
+use asl_value::{Difference, Location, Step, Value, diff};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Doc, Scene,
+    making::Making,
+    reading::{Reading, Reads},
+    scene::{key, under},
+    spelling::{capitalised, code, json_path, list},
+};
+use crate::view::{count, preview};
+
+#[derive(Default)]
+pub struct Account {
+    pub sentence: Option<String>,
+    pub wires: Vec<Wire>,
+    /// What is added or replaced, in the document that the stage made.
+    pub changes: Vec<(Location, Difference)>,
+    pub dropped: Vec<Dropped>,
+    /// Whether the raw input joins the flow here.
+    pub merges: bool,
+}
+
+/// One path or expression: where it is written, the nodes that it read and the node that it made.
+pub struct Wire {
+    /// In its field. Empty if it is the whole field.
+    pub written: Location,
+    pub sources: Vec<(Doc, Location)>,
+    pub target: Option<Location>,
+    pub value: Option<Value>,
+}
+
+/// A node of the document that was read, of which nothing is left.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Dropped {
+    pub path: String,
+    pub value: String,
+}
+
+impl Scene<'_> {
+    /// The stage that makes `doc`. If it failed, there are only the nodes that it read.
+    pub fn account(self, doc: Doc) -> Account {
+        let made = self.document(doc);
+        let mut account = match self.making(doc) {
+            Making::Select { path, from, .. } => self.selection(path, from, made.as_ref()),
+            Making::Fill { template, reads, .. } => self.filling(doc, template, reads, made.as_ref()),
+            Making::Merge { path, result, .. } => self.merger(path, result),
+            Making::Same(_) | Making::Given => Account::default(),
+        };
+        account.sentence = account.sentence.filter(|_| made.is_some());
+        account
+    }
+
+    /// What the whole state did to its input.
+    pub fn net_effect(self) -> Account {
+        let Some(output) = &self.visit.output else { return Account::default() };
+        let mut account = compared(&self.visit.input, output, &[]);
+        let paths = |wanted| {
+            let changes = account.changes.iter().filter(move |(_, difference)| *difference == wanted);
+            list(changes.map(|(location, _)| code(json_path("$", location))))
+        };
+        let dropped = list(account.dropped.iter().map(|dropped| code(&dropped.path)));
+        let parts = [("gains", paths(Difference::Added)), ("changes", paths(Difference::Replaced)), ("loses", dropped)];
+        let parts = parts.iter().filter(|(_, paths)| !paths.is_empty()).map(|(verb, paths)| format!("{verb} {paths}"));
+        account.sentence = Some(match (account.changes.first(), parts.collect::<Vec<_>>().join("; ")) {
+            (Some((location, _)), _) if location.is_empty() => "This takes the place of the input.".to_owned(),
+            (_, parts) if parts.is_empty() => "The same as the input.".to_owned(),
+            (_, parts) => format!("The data {parts}."),
+        });
+        account
+    }
+
+    /// The wire of a field that makes no document, such as `SecondsPath`.
+    pub fn wire_of(self, field: Field) -> Option<Wire> {
+        let expression = super::scratch::parse(self.node(field)?.as_str()?, self.state.language).ok()?.0;
+        let sources = self.sources(self.readings(&expression, self.reads_of(field)));
+        Some(Wire { written: Vec::new(), sources, target: None, value: None })
+    }
+
+    fn selection(self, path: Option<&asl_query::Path>, from: Doc, made: Option<&Value>) -> Account {
+        let read = self.document(from).unwrap_or_default();
+        let Some(path) = path else {
+            let sentence = Some("`null` drops everything, and leaves an empty object.".to_owned());
+            return Account { sentence, dropped: unread(&read, &[]), ..Account::default() };
+        };
+        let reading = self.path_reading(path, Reads::of(from));
+        let noun = reading.doc.noun();
+        let sentence = match (path.is_reference(), reading.wanted.is_empty()) {
+            (true, true) => format!("Keeps all of {noun}."),
+            (true, false) => format!("Keeps only this part of {noun}."),
+            (false, _) if made.is_some_and(|made| made.as_object().is_some()) => {
+                format!("Keeps only these keys of {noun}.")
+            }
+            (false, _) => {
+                format!("Finds {} in {noun}, and makes an array of them.", count(reading.found.len(), "node"))
+            }
+        };
+        let kept = if reading.doc == self.original(from) { reading.found.as_slice() } else { &[] };
+        let dropped = made.map(|_| unread(&read, kept)).unwrap_or_default();
+        let wire =
+            Wire { written: Vec::new(), sources: self.sources(vec![reading]), target: Some(Vec::new()), value: None };
+        Account { sentence: Some(sentence), wires: vec![wire], dropped, ..Account::default() }
+    }
+
+    fn filling(self, doc: Doc, template: &Template, reads: Reads, made: Option<&Value>) -> Account {
+        let is_batched = matches!(&self.state.kind, StateKind::Map(map) if map.item_batcher.is_some());
+        let first = match doc {
+            Doc::Inputs if is_batched => vec![Step::Index(0), key("Items"), Step::Index(0)],
+            Doc::Inputs => vec![Step::Index(0)],
+            _ => Vec::new(),
+        };
+        let wire = |(location, expression): (Location, &Expression)| {
+            let target = [first.as_slice(), &location].concat();
+            let value = match made {
+                Some(made) => made.at(&target).cloned(),
+                None => self.evaluate(reads, |scope| expression.evaluate(scope)).ok(),
+            };
+            let sources = self.sources(self.readings(expression, reads));
+            Wire { written: self.as_written(location), sources, target: Some(target), value }
+        };
+        let wires: Vec<Wire> = template.expressions().into_iter().map(wire).collect();
+        let mut nouns: Vec<&str> = Vec::new();
+        for (doc, _) in wires.iter().flat_map(|wire| &wire.sources) {
+            nouns.extend((!nouns.contains(&doc.noun())).then_some(doc.noun()));
+        }
+        let from = match list(nouns.into_iter().map(str::to_owned)) {
+            _ if wires.is_empty() => " from fixed values".to_owned(),
+            nouns if nouns.is_empty() => nouns,
+            nouns => format!(" from {nouns}"),
+        };
+        let base = self.original(reads.input);
+        let before = match doc {
+            Doc::Items | Doc::Inputs => None,
+            Doc::Assigned => self.document(Doc::Variables),
+            _ => self.document(base),
+        };
+        let read = wires.iter().flat_map(|wire| &wire.sources).filter(|(doc, _)| *doc == base);
+        let read: Vec<Location> = read.map(|(_, location)| location.clone()).collect();
+        let mut account = before.zip(made).map(|(before, made)| compared(&before, made, &read)).unwrap_or_default();
+        account.sentence = Some(match (doc, &self.state.kind) {
+            (Doc::Assigned, _) => {
+                account.dropped.clear();
+                let names = self.visit.assigned.iter().flat_map(|assigned| assigned.iter());
+                format!("Sets {} for the states that follow.", list(names.map(|(name, _)| code(format!("${name}")))))
+            }
+            (Doc::Items, _) => {
+                format!("Takes {}{from}.", count(made.map_or(0, |made| made.children().count()), "item"))
+            }
+            (Doc::Inputs, _) => format!("Builds an input for each item{from}."),
+            (Doc::Arguments, StateKind::Task(_)) => format!("Builds the request{from}."),
+            (Doc::Arguments, StateKind::Parallel { .. }) => format!("Builds each branch's input{from}."),
+            (Doc::Output, _) => format!("Builds the output{from}."),
+            _ => format!("Builds a new result{from}."),
+        });
+        Account { wires, ..account }
+    }
+
+    fn merger(self, path: &PathField, result: Doc) -> Account {
+        let (input, noun) = (&self.visit.input, if result == Doc::Error { "the error" } else { "the result" });
+        let account = self.document(Doc::Merged).map(|merged| compared(input, &merged, &[])).unwrap_or_default();
+        let (sentence, merges, source, target) = match path {
+            PathField::Null => (format!("Discards {noun}, and keeps the raw input."), true, Doc::Input, Vec::new()),
+            PathField::Path(path) if path.text() != "$" => {
+                let place = if input.at(&path.prefix()).is_some() { ", over what was there" } else { "" };
+                (format!("Puts {noun} into the raw input{place}."), true, self.original(result), path.prefix())
+            }
+            _ => (format!("{} replaces the input.", capitalised(noun)), false, self.original(result), Vec::new()),
+        };
+        let wire = Wire { written: Vec::new(), sources: vec![(source, Vec::new())], target: Some(target), value: None };
+        let wires = if let PathField::Absent = path { Vec::new() } else { vec![wire] };
+        Account { sentence: Some(sentence), merges, wires, ..account }
+    }
+
+    /// A template's keys have lost their `.$`.
+    pub(super) fn as_written(self, mut location: Location) -> Location {
+        if let (false, Some(Step::Key(key))) = (self.is_jsonata(), location.last_mut()) {
+            *key = format!("{key}.$").into();
+        }
+        location
+    }
+
+    /// The item in the context object is shown among the items.
+    pub(super) fn sources(self, readings: Vec<Reading>) -> Vec<(Doc, Location)> {
+        let source = |doc: Doc, location: Location| match (doc, under(&location, &["Map", "Item", "Value"])) {
+            (Doc::Context(Some(item)), Some(rest)) => (Doc::Items, self.in_items(item, rest)),
+            _ => (doc, location),
+        };
+        let nodes = readings
+            .into_iter()
+            .flat_map(|Reading { doc, found, .. }| found.into_iter().map(move |location| (doc, location)));
+        nodes.map(|(doc, location)| source(doc, location)).collect()
+    }
+
+    /// Where a part of an item's value is in [`Doc::Items`].
+    pub(super) fn in_items(self, item: usize, inside: &[Step]) -> Location {
+        let is_keyed = self.item(Some(item)).is_some_and(|(_, item)| item.key.is_some());
+        [Step::Index(item)].into_iter().chain(is_keyed.then(|| key("Value"))).chain(inside.iter().cloned()).collect()
+    }
+}
+
+/// A node that was `read`, wholly or in part, has moved rather than been dropped.
+fn compared(before: &Value, after: &Value, read: &[Location]) -> Account {
+    let (dropped, changes): (Vec<_>, Vec<_>) =
+        diff(before, after).into_iter().partition(|(_, difference)| *difference == Difference::Dropped);
+    let read = Kept::new(read);
+    let lost = dropped.iter().filter(|(location, _)| !read.touches(location));
+    let dropped = lost.filter_map(|(location, _)| Some(Dropped::new(location, before.at(location)?))).collect();
+    Account { changes, dropped, ..Account::default() }
+}
+
+/// The members that stand beside the way to what is `kept`.
+fn unread(document: &Value, kept: &[Location]) -> Vec<Dropped> {
+    fn search(node: &Value, at: &mut Location, kept: &Kept, dropped: &mut Vec<Dropped>) {
+        for (step, child) in node.children() {
+            at.push(step);
+            match kept.touches(at) {
+                true if !kept.0.contains(at.as_slice()) => search(child, at, kept, dropped),
+                true => {}
+                false => dropped.push(Dropped::new(at, child)),
+            }
+            at.pop();
+        }
+    }
+    let mut dropped = Vec::new();
+    search(document, &mut Vec::new(), &Kept::new(kept), &mut dropped);
+    dropped
+}
+
+struct Kept<'a>(BTreeSet<&'a [Step]>);
+
+impl<'a> Kept<'a> {
+    fn new(locations: &'a [Location]) -> Kept<'a> {
+        Kept(locations.iter().map(Vec::as_slice).collect())
+    }
+
+    /// Whether the node is kept, is inside one that is, or has one inside it.
+    fn touches(&self, location: &[Step]) -> bool {
+        (0..location.len()).any(|length| self.0.contains(&location[..length]))
+            || self.0.range::<&[Step], _>(location..).next().is_some_and(|next| next.starts_with(location))
+    }
+}
+
+impl Dropped {
+    fn new(location: &[Step], value: &Value) -> Dropped {
+        Dropped { path: json_path("$", location), value: preview(value, 32) }
+    }
+}

@@ -1,0 +1,261 @@
+//! Finds the earlier state and field that dropped a key, and the ways to keep it.
+
+use asl_engine::{Section, Source, Way, exit_of};
+use asl_syntax::{Map, PathField, StateKind};
+use asl_value::{Object, Step, Text, Value, object};
+
+use super::{Advice, Site, gap::Gap};
+use crate::explain::{
+    Doc, Paths, Scene,
+    making::Making,
+    reading::Reading,
+    remedy::{Change, Remedy, unused},
+    scene::key,
+    spelling::{code, is_word},
+};
+
+impl Site<'_> {
+    pub(super) fn dropped(&self, reading: &Reading, gap: &Gap) -> Option<Advice> {
+        if matches!(reading.doc, Doc::Variables | Doc::Context(_))
+            || (self.scene.is_jsonata() && reading.doc != Doc::Input)
+        {
+            return None;
+        }
+        let wanted = gap.wanted();
+        let mut inner: Option<Scene> = None;
+        let advice = self.scene.lineage().find_map(|scene| {
+            let is_around = inner.replace(scene).is_some_and(|inner| inner.visit.previous.is_none());
+            let has_it = scene.visit.input.at(&wanted).is_some();
+            match &scene.state.kind {
+                _ if scene.id == self.scene.id => has_it.then(|| scene.hidden(reading.doc, &wanted)),
+                StateKind::Map(map) if is_around => {
+                    scene.spot(Doc::Effective, wanted.clone()).value().map(|_| scene.beyond_the_item(map, &wanted))
+                }
+                _ if is_around => has_it.then(|| scene.kept_from_branches(&wanted)),
+                _ if has_it => {
+                    Some(scene.dropped_from_input(&wanted).offer(self.through_variable(scene, reading, &wanted)))
+                }
+                _ => scene.dropped_from_result(&wanted),
+            }
+        })?;
+        let original = [vec![key("Execution"), key("Input")], wanted].concat();
+        let context = self.scene.spot(Doc::Context(None), original.clone()).value();
+        Some(
+            advice.offer(context.map(|_| self.read_instead(reading, &self.scene.spell(Doc::Context(None), &original)))),
+        )
+    }
+
+    /// Only JSONata's `Assign` can read the input of a state that has a result.
+    fn through_variable(&self, dropper: Scene, reading: &Reading, wanted: &[Step]) -> Option<Remedy> {
+        let name = first_key(wanted)
+            .filter(|name| dropper.is_jsonata() && is_word(name) && self.scene.visit.variables.get(name).is_none())?;
+        let assign = dropper.field(exit_of(dropper.state, dropper.way()).0, "Assign");
+        let keep = dropper.set_inside(assign, name, dropper.entry(name, Doc::Input, &wanted[..1]).1);
+        let read = self.scene.substitute(&self.scope(), &reading.text, &self.scene.spell(Doc::Variables, wanted));
+        Some(
+            dropper.remedy(
+                format!("Keep it in the variable {}", code(format!("${name}"))),
+                read.into_iter().chain([keep]),
+            ),
+        )
+    }
+}
+
+impl Scene<'_> {
+    /// The state's own input has it, but the field reads another document.
+    fn hidden(self, doc: Doc, wanted: &[Step]) -> Advice {
+        match doc {
+            Doc::Effective => self.filtered("InputPath", wanted),
+            _ => Advice::new("The state's input has it, and a `ResultPath` keeps that beside the result."),
+        }
+    }
+
+    fn filtered(self, name: &'static str, wanted: &[Step]) -> Advice {
+        let field = self.field(Section::State, name);
+        let written = self.node(field).map(|node| node.as_str().map_or("null", |path| path)).unwrap_or_default();
+        let text =
+            format!("{} had {}, but its {}, {}, dropped it.", self.name(), shown(wanted), code(name), code(written));
+        Advice::new(text).offer(self.remedy(format!("Remove that {}", code(name)), [self.unset(field)]))
+    }
+
+    fn dropped_from_input(self, wanted: &[Step]) -> Advice {
+        let had = format!("{} had {} in its input", self.name(), shown(wanted));
+        let is_caught = matches!(self.way(), Way::Catcher(_));
+        let has = |doc| self.spot(doc, wanted.to_vec()).value().is_some();
+        if let Making::Fill { field, .. } = self.making(Doc::Output) {
+            return Advice::new(format!("{had}, but its `Output` left it out.")).offer(self.add_member(
+                field,
+                Doc::Input,
+                wanted,
+            ));
+        }
+        if !self.has_result() || has(Doc::Merged) {
+            return self
+                .filtered(if self.has_result() || has(Doc::Effective) { "OutputPath" } else { "InputPath" }, wanted);
+        }
+        if self.original(Doc::Merged) == Doc::Effective {
+            return self.filtered("InputPath", wanted);
+        }
+        let (subject, owner) = if is_caught { ("the error", "its catcher's") } else { ("its result", "its") };
+        let text = match self.making(Doc::Merged) {
+            _ if self.is_jsonata() => {
+                format!("{had}, but {subject} replaced the whole input, as it does without an `Output`.")
+            }
+            Making::Merge { path: PathField::Path(path), .. } => {
+                format!("{had}, but {owner} `ResultPath`, {}, put {subject} in its place.", code(path.text().as_str()))
+            }
+            _ => format!(
+                "{had}, but {subject} replaced the whole input, because {owner} `ResultPath` is `$` by default."
+            ),
+        };
+        let is_built = matches!(self.state.kind, StateKind::Pass { result: None });
+        let member = is_built
+            .then(|| self.add_member(self.field(Section::State, "Parameters"), Doc::Effective, wanted))
+            .flatten();
+        let advice = Advice::new(text).offer(member).offer(self.keep_beside());
+        if is_caught || self.is_jsonata() || is_built {
+            advice
+        } else {
+            advice.offer(self.discard_result()).offer(self.assign_result())
+        }
+    }
+
+    fn dropped_from_result(self, wanted: &[Step]) -> Option<Advice> {
+        let result = self.visit.result.as_ref().filter(|_| self.does_work() && self.visit.output.is_some())?;
+        let is_echo = self.visit.call().is_some_and(|call| call.source == Some(Source::Echo));
+        let places = [wanted.to_vec(), [&[key("Payload")], wanted].concat()];
+        let place = places.into_iter().find(|place| !is_echo && result.at(place).is_some())?;
+        let had = format!("The result of {} had {}", self.name(), shown(&place));
+        match [Doc::Selected, Doc::Merged, Doc::Output].map(|doc| self.making(doc)) {
+            [Making::Fill { field, .. }, ..] | [_, _, Making::Fill { field, .. }] => {
+                let name = first_key(wanted)?;
+                let (name, value) = self.entry(name, Doc::Result, &place[..=place.len() - wanted.len()]);
+                let remedy =
+                    self.remedy(format!("Add it to that {}", code(field.name)), [self.set_inside(field, &name, value)]);
+                Some(
+                    Advice::new(format!("{had}, but its {} left it out.", code(field.name)))
+                        .offer(self.node(field)?.is_object().then_some(remedy)),
+                )
+            }
+            [_, Making::Merge { path: PathField::Null, .. }, _] => Some(
+                Advice::new(format!("{had}, but its `ResultPath` is `null`, which discards the result."))
+                    .offer(self.keep_beside()),
+            ),
+            [_, _, Making::Select { .. }] => Some(self.filtered("OutputPath", &place)),
+            _ => None,
+        }
+    }
+
+    fn kept_from_branches(self, wanted: &[Step]) -> Advice {
+        if self.spot(Doc::Effective, wanted.to_vec()).value().is_none() {
+            return self.filtered("InputPath", wanted);
+        }
+        let field = self.field(Section::State, "Parameters");
+        let text = format!("{} has {}, but its {} did not pass it in.", self.name(), shown(wanted), code(field.name));
+        let is_parallel = matches!(self.state.kind, StateKind::Parallel { .. });
+        Advice::new(text).offer(self.add_member(field, Doc::Effective, wanted).filter(|_| is_parallel))
+    }
+
+    fn beyond_the_item(self, map: &Map, wanted: &[Step]) -> Advice {
+        let seen = if map.item_selector.is_some() { "what `ItemSelector` builds" } else { "its own item" };
+        let text =
+            format!("The Map {} has {} in its input, but an iteration sees only {seen}.", self.name(), shown(wanted));
+        let remedy = first_key(wanted).and_then(|name| self.pass_in(self.entry(name, Doc::Effective, &wanted[..1])));
+        Advice::new(text).offer(remedy.map(|change| self.remedy("Pass it in with `ItemSelector`", [change])))
+    }
+
+    /// Adds a member to each iteration's input. A new `ItemSelector` keeps the item's own keys where they were.
+    pub(super) fn pass_in(self, (name, value): (Text, Value)) -> Option<Change> {
+        const MAX_KEYS: usize = 12;
+        let field = self.field(Section::State, "ItemSelector");
+        if let Some(selector) = self.node(field) {
+            return selector.is_object().then(|| self.set_inside(field, &name, value));
+        }
+        let items = &self.visit.fork()?.items;
+        let is_everywhere = |name: &Text| items.iter().all(|item| item.value.get(name).is_some());
+        let first = items
+            .first()?
+            .value
+            .as_object()
+            .filter(|first| first.len() <= MAX_KEYS && first.iter().all(|(name, _)| is_everywhere(name)));
+        let is_uniform = |first: &&Object| items.iter().all(|item| item.value.children().count() == first.len());
+        let members: Vec<_> = match first.filter(is_uniform) {
+            Some(first) => first.iter().map(|(name, _)| self.item_entry(name, &[Step::Key(name.clone())])).collect(),
+            None => vec![self.item_entry("item", &[])],
+        };
+        Some(self.set(field, members.into_iter().chain([(name, value)]).collect::<Object>()))
+    }
+
+    pub(super) fn item_entry(self, name: &str, inside: &[Step]) -> (Text, Value) {
+        self.entry(name, Doc::Context(None), &[&["Map", "Item", "Value"].map(key), inside].concat())
+    }
+
+    /// A template's member that copies a node.
+    pub(super) fn entry(self, name: &str, doc: Doc, location: &[Step]) -> (Text, Value) {
+        let path = self.spell(doc, location);
+        if self.is_jsonata() {
+            (name.into(), format!("{{% {path} %}}").into())
+        } else {
+            (format!("{name}.$").into(), path.into())
+        }
+    }
+
+    fn add_member(self, field: asl_engine::Field, doc: Doc, wanted: &[Step]) -> Option<Remedy> {
+        let name = first_key(wanted).filter(|_| self.node(field).is_some_and(|template| template.is_object()))?;
+        let (member, value) = self.entry(name, doc, &wanted[..1]);
+        Some(self.remedy(
+            format!("Add {} to that {}", code(name.as_str()), code(field.name)),
+            [self.set_inside(field, &member, value)],
+        ))
+    }
+
+    /// Keeps the input, and puts the result or the error into it.
+    pub(in crate::explain) fn keep_beside(self) -> Option<Remedy> {
+        let (section, input) = (exit_of(self.state, self.way()).0, self.visit.input.as_object()?);
+        let (doc, noun) = if section == Section::State { (Doc::Result, "result") } else { (Doc::Error, "error") };
+        let name = unused(noun, |name| input.get(name).is_some());
+        let changes = match self.is_jsonata() {
+            true => {
+                let merged =
+                    format!("{{% $merge([$states.input, {{'{name}': $states.{}}}]) %}}", doc.member_of_states());
+                vec![self.set(self.field(section, "Output"), merged)]
+            }
+            false => self.redirect(section, format!("$.{name}").into()),
+        };
+        Some(self.remedy(format!("Keep the input, and put the {noun} at {}", code(format!("$.{name}"))), changes))
+    }
+
+    pub(super) fn discard_result(self) -> Remedy {
+        let changes = match self.is_jsonata() {
+            true => vec![self.set(self.field(Section::State, "Output"), "{% $states.input %}")],
+            false => self.redirect(Section::State, Value::Null),
+        };
+        self.remedy(format!("Keep the input of {}, and discard its result", self.name()), changes)
+    }
+
+    fn assign_result(self) -> Option<Remedy> {
+        let name = unused("result", |name| self.visit.variables.get(name).is_some());
+        let assign = self
+            .state
+            .exit
+            .assign
+            .is_none()
+            .then(|| self.set(self.field(Section::State, "Assign"), object! { format!("{name}.$") => "$" }))?;
+        let title = format!("Keep the input, and put the result in the variable {}", code(format!("${name}")));
+        Some(self.remedy(title, self.redirect(Section::State, Value::Null).into_iter().chain([assign])))
+    }
+
+    /// The state's `OutputPath` was written for the result, and so goes.
+    fn redirect(self, section: Section, result_path: Value) -> Vec<Change> {
+        let output_path = (section == Section::State).then(|| self.unset(self.field(section, "OutputPath")));
+        [self.set(self.field(section, "ResultPath"), result_path)].into_iter().chain(output_path).collect()
+    }
+}
+
+fn first_key(location: &[Step]) -> Option<&Text> {
+    if let Some(Step::Key(key)) = location.first() { Some(key) } else { None }
+}
+
+fn shown(location: &[Step]) -> String {
+    code(Paths::of(Doc::Input, location).json_path)
+}

@@ -1,0 +1,126 @@
+//! The playground's own account of how a run ended, and what would mend it.
+
+mod dropped;
+mod endings;
+mod errors;
+mod gap;
+mod missing;
+mod nearby;
+mod types;
+mod variables;
+
+use asl_engine::{Failure, Field, Reason};
+use asl_query::{Problem as Fault, QueryError};
+use asl_value::Location;
+
+use super::{Scene, remedy::Remedy, spelling::code};
+use crate::{Problem, Run, RunStatus};
+
+/// A hint whose remedies have not yet been tried.
+#[derive(Default)]
+pub struct Advice {
+    pub text: String,
+    pub(super) remedies: Vec<Remedy>,
+    /// Whether a remedy is of no use unless the run then ends differently.
+    pub(super) is_about_the_ending: bool,
+}
+
+/// There is none for a run that succeeded.
+pub fn advise(run: &Run) -> Option<Advice> {
+    let advice = match run.status() {
+        RunStatus::Succeeded | RunStatus::Running => return None,
+        RunStatus::Invalid => Advice::of(run.problems.iter().find(|problem| problem.is_error())?),
+        RunStatus::TimedOut => endings::timed_out(run, asl_engine::ExecutionId::MAIN)?,
+        RunStatus::Waiting => endings::waiting(run)?,
+        RunStatus::Failed | RunStatus::Stopped => Advice::on(run, run.failure()?)?,
+    };
+    Some(Advice { is_about_the_ending: true, ..advice })
+}
+
+impl Advice {
+    pub(super) fn new(text: impl Into<String>) -> Advice {
+        Advice { text: text.into(), ..Advice::default() }
+    }
+
+    pub(super) fn of(problem: &Problem) -> Advice {
+        let message = format!("{}.", problem.message.trim_end_matches('.'));
+        Advice { remedies: Remedy::of(problem).collect(), ..Advice::new(message) }
+            .and(problem.hint.clone().map(Advice::new))
+    }
+
+    /// About any failure of the run, whether or not it was caught.
+    pub fn on(run: &Run, failure: &Failure) -> Option<Advice> {
+        if let Reason::Stopped(why) = &failure.reason {
+            return Some(Advice::new(why));
+        }
+        let scene = Scene::new(run, failure.visit?)?;
+        let field = failure
+            .field
+            .map(|field| if field.name == "ItemSelector" { scene.field(field.section, field.name) } else { field });
+        let advice = match (&failure.reason, field) {
+            (Reason::Query(error), Some(field)) => Site::new(scene, field, error).query(error),
+            (Reason::Conflict { path, .. }, Some(field)) if field.name == "ItemsPath" => {
+                Site { scene, field, place: field.location(), expression: path.text() }.missing_path(path)
+            }
+            (Reason::Conflict { path, conflict }, Some(field)) => scene.conflict(field, path, conflict),
+            (Reason::Unfit { value, expected }, _) => scene.unfit(field, value, expected),
+            (Reason::NoChoiceMatched, _) => scene.no_choice_matched(),
+            (Reason::FailState, _) => scene.fail_state(),
+            (Reason::TooLarge { bytes }, _) => scene.too_large(field, *bytes),
+            (Reason::HistoryLimit, _) => scene.history_limit(),
+            (Reason::ExecutionTimeout, _) => endings::timed_out(run, scene.visit.execution)?,
+            (Reason::ItemReader(account), _) => Advice::new(account),
+            (Reason::ResultWriter, _) => {
+                Advice::new("A `ResultWriter` that writes to S3 needs a `Bucket` that is a string.")
+            }
+            (Reason::ToleranceExceeded { failed, total }, _) => scene.over_tolerance(*failed, *total),
+            _ => scene.call_failure(failure),
+        };
+        Some(advice.and(scene.unhandled(failure)))
+    }
+
+    pub(super) fn offer(mut self, remedy: impl Into<Option<Remedy>>) -> Advice {
+        self.remedies.extend(remedy.into());
+        self
+    }
+
+    pub(super) fn and(mut self, more: impl Into<Option<Advice>>) -> Advice {
+        if let Some(Advice { text, remedies, .. }) = more.into() {
+            self.text = format!("{} {text}", self.text).trim().to_owned();
+            self.remedies.extend(remedies);
+        }
+        self
+    }
+}
+
+/// An expression that failed.
+struct Site<'a> {
+    scene: Scene<'a>,
+    field: Field,
+    /// Of its string, from the state's object. In a JSONPath Choice, it is that of the rule's `Variable`.
+    place: Location,
+    expression: &'a str,
+}
+
+impl<'a> Site<'a> {
+    fn new(scene: Scene<'a>, field: Field, error: &'a QueryError) -> Site<'a> {
+        let place = [field.location(), scene.as_written(error.location.clone())].concat();
+        Site { scene, field, place, expression: error.expression.as_deref().unwrap_or_default() }
+    }
+
+    fn query(&self, error: &QueryError) -> Advice {
+        match &error.problem {
+            Fault::NotFound { path, .. } => self.missing_path(path),
+            Fault::NullInput => self.null_input(),
+            Fault::UnassignedVariable(name) => self.unassigned(name),
+            Fault::Undefined => self.undefined(),
+            Fault::Jsonata(error) if error.raised().is_some() => {
+                Advice::new("The expression raised this error itself.")
+            }
+            Fault::Intrinsic(_) | Fault::Jsonata(_) => self.bad_arguments(),
+            Fault::TooLarge | Fault::TooCostly => {
+                Advice::new(format!("{} makes too much data.", code(self.expression)))
+            }
+        }
+    }
+}

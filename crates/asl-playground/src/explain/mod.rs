@@ -1,0 +1,30 @@
+//! Why a run went as it did: where each value came from, why each decision fell as it did, and how to mend a failure.
+//!
+//! Nothing is recorded for this during a run. A [`Scene`] is one visit of the trace, and its table of how each of its
+//! documents was made (`making`) is read forwards for a stage's `account`, and backwards for a value's `origin`.
+//! In the sentences made here, backticks enclose code.
+
+mod account;
+mod clauses;
+mod handlers;
+mod hint;
+mod making;
+mod notes;
+mod origin;
+mod reading;
+mod remedy;
+mod rules;
+mod scene;
+mod scratch;
+mod spelling;
+mod supply;
+
+pub use account::{Account, Dropped, Wire};
+pub use handlers::{Handling, Verdict};
+pub use hint::{Advice, advise};
+pub use origin::{Hop, Origin, Trail};
+pub use remedy::{Hint, Offer};
+pub use rules::{Check, Operand, Rule};
+pub use scene::{Doc, Scene, Spot, json_in};
+pub use scratch::Trial;
+pub use spelling::Paths;

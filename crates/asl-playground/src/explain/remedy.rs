@@ -1,0 +1,237 @@
+//! Changes that would mend a workspace, and the fixes that they become once they have been tried.
+
+use std::rc::Rc;
+
+use asl_engine::{Field, VisitId};
+use asl_syntax::{Child, Edit, Node, Options, Rewriter, Span};
+use asl_value::{Location, Step, Text, Value};
+use serde::{Deserialize, Serialize};
+
+use super::{Advice, Scene, scene::key};
+use crate::{Part, Problem, Run, RunStatus, Workspace, view::FixView};
+
+/// A fix is tried for no longer than this, so that a hint stays quick whatever the fix sets going.
+const TRIAL_TURNS: usize = 3000;
+const MAX_FIXES: usize = 4;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Hint {
+    pub text: String,
+    /// Alternatives, the likeliest first.
+    pub offers: Vec<Offer>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Offer {
+    pub fix: FixView,
+    /// Whether it turns a run that does not succeed into one that does.
+    pub succeeds: bool,
+}
+
+#[derive(Clone)]
+pub(super) struct Remedy {
+    title: String,
+    part: Part,
+    changes: Vec<Change>,
+}
+
+/// Each applies to the text that the one before it left.
+#[derive(Clone)]
+pub(super) enum Change {
+    /// Makes the objects on the way, if they are missing.
+    Put(Location, Value),
+    Remove(Location),
+    Rename(Location, String),
+    /// Changes what each mock of this state returns.
+    Returns(Text, Rc<dyn Fn(&Value) -> Value>),
+    Edits(asl_syntax::Fix),
+    /// The checker's own fix for the error that the changes so far have made.
+    Mend,
+}
+
+impl Remedy {
+    pub fn new(title: impl Into<String>, part: Part, changes: impl IntoIterator<Item = Change>) -> Remedy {
+        Remedy { title: title.into(), part, changes: changes.into_iter().collect() }
+    }
+
+    pub fn of(problem: &Problem) -> impl Iterator<Item = Remedy> {
+        problem.fixes.iter().map(|fix| Remedy::new(&fix.title, problem.part.clone(), [Change::Edits(fix.clone())]))
+    }
+
+    /// The part's text after the changes, if they change it.
+    fn mend(&self, before: &str) -> Option<String> {
+        let start = if before.trim().is_empty() { "{}" } else { before };
+        let text = self.changes.iter().try_fold(start.to_owned(), |text, change| change.apply(&text))?;
+        // There is no layout to keep in a panel that was empty.
+        Some(if start.trim() == "{}" { asl_syntax::format(&text) } else { text }).filter(|text| text != before)
+    }
+}
+
+impl Advice {
+    /// Tries each remedy on the workspace that made `run`, and keeps those that help. Without one, there are no fixes.
+    pub fn hint(&self, run: &Run, workspace: Option<&Workspace>) -> Hint {
+        let tried = |remedy: &Remedy| {
+            let (workspace, part) = (workspace?, &remedy.part);
+            let (text, mut mended) = (remedy.mend(part.text(workspace))?, workspace.clone());
+            let fix = asl_syntax::Fix::new(&remedy.title, [one_edit(part.text(workspace), &text)]);
+            part.set_text(&mut mended, text);
+            let mut trial = Run::start(&mended);
+            trial.advance(&mended, TRIAL_TURNS);
+            let is_worse = trial.status() == RunStatus::Invalid && run.status() != RunStatus::Invalid;
+            let is_futile = self.is_about_the_ending && ending(&trial).is_some_and(|ended| Some(ended) == ending(run));
+            let succeeds = trial.status() == RunStatus::Succeeded && run.status() != RunStatus::Succeeded;
+            (!is_worse && !is_futile).then(|| Offer { fix: FixView::new(&fix, part, workspace), succeeds })
+        };
+        Hint { text: self.text.clone(), offers: self.remedies.iter().filter_map(tried).take(MAX_FIXES).collect() }
+    }
+}
+
+/// Enough to tell whether two runs failed in the same way.
+fn ending(run: &Run) -> Option<(Option<&str>, Option<&str>, Option<VisitId>)> {
+    run.failure().map(|failure| (failure.error.as_deref(), failure.cause.as_deref(), failure.visit))
+}
+
+/// From the first character that differs to the last.
+fn one_edit(before: &str, after: &str) -> Edit {
+    let common = |pairs: &mut dyn Iterator<Item = (char, char)>| -> usize {
+        pairs.take_while(|(old, new)| old == new).map(|(same, _)| same.len_utf8()).sum()
+    };
+    let start = common(&mut before.chars().zip(after.chars()));
+    let end = common(&mut before[start..].chars().rev().zip(after[start..].chars().rev()));
+    Edit::replace(Span::new(start, before.len() - end), &after[start..after.len() - end])
+}
+
+impl Change {
+    fn apply(&self, text: &str) -> Option<String> {
+        let document = asl_syntax::read(text);
+        let (root, rewriter) = (&document.root, Rewriter { text, notation: document.notation });
+        let member = |location: &[Step]| match location.split_last()? {
+            (Step::Key(name), holder) => node_at(root, holder).and_then(|holder| Some((holder, holder.member(name)?))),
+            _ => None,
+        };
+        let edits = match self {
+            Change::Put(location, value) => {
+                let (depth, node) =
+                    (0..=location.len()).rev().find_map(|depth| Some((depth, node_at(root, &location[..depth])?)))?;
+                vec![match &location[depth..] {
+                    [Step::Key(name), rest @ ..] if node.is_object() => {
+                        rewriter.append(node, name, &put(&Value::Null, rest, value))
+                    }
+                    rest => rewriter.value(node.span, &put(&node.to_value(), rest, value)),
+                }]
+            }
+            Change::Remove(location) => {
+                member(location).map(|(holder, member)| rewriter.remove(holder, member)).into_iter().collect()
+            }
+            Change::Rename(location, name) => vec![rewriter.string(member(location)?.1.key_span, name)],
+            Change::Returns(state, change) => {
+                let returns = root.get(state)?.members().iter().filter_map(|attempts| attempts.value.get("Return"));
+                returns.map(|node| rewriter.value(node.span, &change(&node.to_value()))).collect()
+            }
+            Change::Edits(fix) => fix.edits.clone(),
+            Change::Mend => {
+                asl_syntax::check(text, &Options::default()).diagnostics.first()?.fixes.first()?.edits.clone()
+            }
+        };
+        Some(asl_syntax::Fix::new("", edits).apply(text))
+    }
+}
+
+/// A copy of `document` with `value` at `location`. Whatever stands in the way gives place to an object or an array.
+pub(super) fn put(document: &Value, location: &[Step], value: &Value) -> Value {
+    const MAX_PADDING: usize = 100;
+    let Some((step, rest)) = location.split_first() else { return value.clone() };
+    let child = put(document.at(&location[..1]).unwrap_or(&Value::Null), rest, value);
+    match step {
+        Step::Key(name) => document.as_object().cloned().unwrap_or_default().with(name, child).into(),
+        Step::Index(index) => {
+            let mut items = document.as_array().map(|items| items.to_vec()).unwrap_or_default();
+            match items.get_mut(*index) {
+                Some(item) => *item = child,
+                None => items.resize((index + 1).min(items.len() + MAX_PADDING), child),
+            }
+            items.into()
+        }
+    }
+}
+
+pub(super) fn node_at<'a>(root: &'a Node, location: &[Step]) -> Option<&'a Node> {
+    location.iter().try_fold(root, |node, step| match step {
+        Step::Key(name) => node.get(name),
+        Step::Index(index) => node.items().get(*index),
+    })
+}
+
+impl Scene<'_> {
+    pub(super) fn part(self) -> Part {
+        self.run.part_of(self.trace.machine_of(self.id))
+    }
+
+    pub(super) fn remedy(self, title: impl Into<String>, changes: impl IntoIterator<Item = Change>) -> Remedy {
+        Remedy::new(title, self.part(), changes)
+    }
+
+    /// A place in this state, from the root of its definition.
+    pub(super) fn place(self, inside: &[Step]) -> Location {
+        let mut place = Vec::new();
+        for child in self.outline().document.descend(self.written.name_span.start) {
+            place.push(match child {
+                Child::Member(member) => Step::Key(member.key.clone()),
+                Child::Item(index, _) => Step::Index(index),
+            });
+        }
+        [&place, inside].concat()
+    }
+
+    pub(super) fn set(self, field: Field, value: impl Into<Value>) -> Change {
+        Change::Put(self.place(&field.location()), value.into())
+    }
+
+    pub(super) fn set_inside(self, field: Field, name: &str, value: impl Into<Value>) -> Change {
+        Change::Put(self.place(&[field.location(), vec![key(name)]].concat()), value.into())
+    }
+
+    pub(super) fn unset(self, field: Field) -> Change {
+        Change::Remove(self.place(&field.location()))
+    }
+
+    /// Adds a state beside this one that ends the run, and gives its name.
+    pub(super) fn add_ending(self, stem: &str) -> (String, Change) {
+        let name = unused(stem, |name| self.outline().state_named(name).is_some());
+        let mut place = self.place(&[]);
+        place.pop();
+        place.push(key(&name));
+        (name, Change::Put(place, asl_value::object! { "Type" => "Pass", "End" => true }))
+    }
+
+    /// Replaces a path, wherever it stands whole in the expressions at `place`.
+    pub(super) fn substitute(self, place: &[Step], old: &str, new: &str) -> Vec<Change> {
+        let continues = |c: char| c.is_alphanumeric() || "_.[".contains(c);
+        let change = |(location, text): (Location, &str)| {
+            let mut pieces = text.split(old);
+            let first = pieces.next().unwrap_or_default().to_owned();
+            let mended = pieces.fold(first, |mended, piece| {
+                let is_part = piece.starts_with(continues) || mended.ends_with('$');
+                mended + if is_part { old } else { new } + piece
+            });
+            (mended != text).then(|| Change::Put(self.place(&location), mended.into()))
+        };
+        self.strings(place).into_iter().filter_map(change).collect()
+    }
+
+    /// Every string at or under a place in the state.
+    pub(super) fn strings(&self, place: &[Step]) -> Vec<(Location, &str)> {
+        let Some(node) = self.node_at(place) else { return Vec::new() };
+        let members = node.members().iter().map(|member| Step::Key(member.key.clone()));
+        let inner = members
+            .chain((0..node.items().len()).map(Step::Index))
+            .flat_map(|step| self.strings(&[place, &[step]].concat()));
+        node.as_str().map(|text| (place.to_vec(), text)).into_iter().chain(inner).collect()
+    }
+}
+
+/// `stem`, with a number after it if it is taken.
+pub(super) fn unused(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let mut names = [stem.to_owned()].into_iter().chain((2..).map(|number| format!("{stem}{number}")));
+    names.find(|name| !is_taken(name)).unwrap_or_default()
+}
