@@ -1,7 +1,7 @@
 // Lessons, examples, puzzles and a teacher's exercise, each from start to end.
 
-import type { Locator, Page } from "@playwright/test";
-import { expect } from "@playwright/test";
+import { AxeBuilder } from "@axe-core/playwright";
+import { type Locator, type Page, expect } from "@playwright/test";
 
 import { Playground, machine, test } from "./playground";
 
@@ -107,6 +107,9 @@ test("an example runs each scenario, edited or not, and shows its notes", async 
   await page.getByRole("link", { name: /^No courier/ }).click();
   await expect(app.result).toContainText("NoCourier");
   await expect(page).toHaveURL(/#example=order-saga\/no-courier$/);
+  await app.click("Share");
+  await expect(page.getByRole("textbox", { name: "Link" })).toHaveValue(/#example=order-saga\/no-courier$/);
+  await page.keyboard.press("Escape");
   await app.graph.getByText("Refund", { exact: true }).click();
   await expect(app.flow.getByRole("note")).toContainText("Undoing is retried");
 
@@ -156,6 +159,42 @@ test("a teacher's notes and exercise open in a clean profile, as plain text", as
   await expect(checks(learner.page)).toContainText("Solved");
   await profile.close();
 });
+
+test("a lesson can be presented before its prediction is made, and embedded", async ({ app, page }) => {
+  await page.goto("#lesson=retry");
+  await expect(heading(page)).toBeVisible();
+  await app.click("Present");
+  await expect(guide(page)).toBeHidden();
+  await expect(app.stage("Input")).toBeVisible();
+
+  await page.goto("?embed#lesson=retry");
+  await page.getByRole("link", { name: "retriers" }).click();
+  await expect(page.getByRole("dialog", { name: "Glossary" })).toBeVisible();
+});
+
+for (const colorScheme of ["light", "dark"] as const) {
+  test(`axe finds nothing serious in the ${colorScheme} guide, library and teacher's editor`, async ({ app, page }) => {
+    const audit = async (): Promise<void> => {
+      const { violations } = await new AxeBuilder({ page }).include(".guide, .masthead, .state-note").analyze();
+      const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+      expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+    };
+    await page.emulateMedia({ colorScheme });
+    await page.goto("#lesson=result-path");
+    await guide(page).getByRole("button", { name: /^Gives/ }).first().click();
+    await expect(checks(page)).toContainText("checks pass");
+    await audit();
+    await app.click("Teach");
+    await page.getByLabel("Note", { exact: true }).fill("A note");
+    await audit();
+    await page.goto("#example=order-saga");
+    await expect(heading(page)).toHaveText("Order saga");
+    await audit();
+    await app.click("Lessons");
+    await expect(page.getByRole("dialog")).toBeVisible();
+    await audit();
+  });
+}
 
 test.describe("on a phone", () => {
   test.use({ viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true });

@@ -12,7 +12,7 @@ use super::{
     downloads::downloads,
     icon::{self, IconButton, icon},
 };
-use crate::{address, model::Model};
+use crate::{address, course::Course, model::Model};
 
 const ID: &str = "share";
 
@@ -22,11 +22,13 @@ pub type Report = RwSignal<(Tone, String)>;
 /// The dialog is not modal, so that copying a link does not get in the way of work.
 #[component]
 pub fn Share() -> AnyView {
-    let model = Model::get();
+    let (model, course) = (Model::get(), Course::get());
     let dialog = NodeRef::<html::Div>::new();
     let (fragment, report) = (RwSignal::new(None), RwSignal::new((Tone::Plain, String::new())));
     let share = move |_| {
-        let made = link::encode(&model.snapshot());
+        let workspace = model.snapshot();
+        let short = course.catalogue.get_untracked().and_then(|catalogue| catalogue.short_link(&workspace));
+        let made = short.map_or_else(|| link::encode(&workspace), |place| Ok(format!("#{place}")));
         let made = made.inspect_err(|error| report.set((Tone::Bad, format!("{error} Send it as a file.")))).ok();
         if let Some(fragment) = &made {
             if Reach::of(fragment) != Reach::Nowhere {

@@ -111,6 +111,15 @@ impl Catalogue {
         }
         Some(workspace)
     }
+
+    /// The short link that opens exactly this workspace, if there is one.
+    pub fn short_link(&self, workspace: &Workspace) -> Option<Place> {
+        let origin = Place::parse(workspace.origin.as_deref()?)?;
+        let scenario = self.find(&origin)?.1.scenarios.iter().find(|scenario| scenario.is_applied(workspace));
+        let place = scenario.map_or(origin.clone(), |scenario| origin.with(Some(&scenario.name)));
+        let saved = Workspace { step: workspace.step.filter(|step| *step > 0), ..workspace.clone() };
+        (self.workspace(&place)? == saved).then_some(place)
+    }
 }
 
 impl Collection {

@@ -161,6 +161,8 @@ fn each_short_link_opens_a_workspace_of_its_own() {
             });
             for place in names.map(|name| Place::new(collection, &entry.id).with(name)) {
                 let workspace = catalogue.workspace(&Place::parse(&format!("#{place}")).unwrap()).unwrap();
+                assert_eq!(catalogue.short_link(&workspace).as_ref(), Some(&place));
+                assert_eq!(catalogue.short_link(&Workspace { step: Some(1), ..workspace.clone() }), None);
                 assert!(opened.insert(serde_json::to_string(&workspace).unwrap()), "{place}");
             }
         }

@@ -125,9 +125,12 @@ fn a_value_of_the_wrong_type_is_traced_and_converted() {
               [Give the input `$.delay` = `1`] {"delay":1} after 1s
         "#]],
     );
-    check(machine(&reading("States.ArrayLength($.list)")).input(r#"{"list": {}}"#), expect![[r#"
+    check(
+        machine(&reading("States.ArrayLength($.list)")).input(r#"{"list": {}}"#),
+        expect![[r#"
         `$.list` is the object `{}`, from the execution's input.
-    "#]]);
+    "#]],
+    );
     check(
         jsonata(r#""Add": {"Type": "Succeed", "Output": "{% $states.input.n * 2 %}"}"#).input(r#"{"n": "3"}"#),
         expect![[r#"
