@@ -22,6 +22,8 @@ use crate::{address, model::Model, presentation::Presentation};
 
 /// A press that moves further than this is a drag, not a click.
 const DRAG: f64 = 4.0;
+/// From the top of a state to the foot of the next.
+const SIGHT: f64 = 3.5 * STATE_HEIGHT;
 
 #[component]
 pub fn GraphPane() -> impl IntoView {
@@ -32,13 +34,17 @@ pub fn GraphPane() -> impl IntoView {
     let viewport = RwSignal::new(Viewport { offset: Point::default(), scale: 1.0 });
     let change = move |change: &dyn Fn(Viewport) -> Viewport| viewport.set(change(viewport.get_untracked()));
     let current = Memo::new(move |_| model.with_step(|step| step.node).flatten());
+    let is_presenting = Presentation::get().is_on;
     Effect::new(move |framed: Option<(Point, Point)>| {
         let (size, pane) = (size.get(), pane.get());
         if framed != Some((size, pane)) {
-            viewport.set(Viewport::opening(size, pane));
+            viewport
+                .set(if is_presenting.get_untracked() { Viewport::projected } else { Viewport::opening }(size, pane));
         }
         if let Some(rect) = current.get().and_then(|index| Some(model.graph.read_untracked().nodes.get(index)?.rect)) {
-            change(&|viewport| viewport.revealing(Rect { height: STATE_HEIGHT, ..rect }, pane));
+            // A class should also see where the state can lead.
+            let height = if is_presenting.get_untracked() { SIGHT.min(size.y - rect.y) } else { STATE_HEIGHT };
+            change(&|viewport| viewport.revealing(Rect { height, ..rect }, pane));
         }
         (size, pane)
     });

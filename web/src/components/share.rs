@@ -44,7 +44,7 @@ pub fn Share() -> AnyView {
     };
 
     view! {
-        <button class="button primary" popovertarget=ID popovertargetaction="show" aria-haspopup="dialog" on:click=share>
+        <button class="button primary" popovertarget=ID popovertargetaction="show" aria-label="Share" aria-haspopup="dialog" on:click=share>
             {icon(icon::LINK)} <span>"Share"</span>
         </button>
         <div id=ID class="share" popover="auto" role="dialog" aria-label="Share" node_ref=dialog>

@@ -20,15 +20,22 @@ pub struct Viewport {
 impl Viewport {
     /// The whole graph, centred. Both sizes are a width and a height.
     pub fn fitting(graph: Point, pane: Point) -> Viewport {
-        let scale = ((pane.x - 2.0 * MARGIN) / graph.x)
-            .min((pane.y - 2.0 * MARGIN) / graph.y)
-            .clamp(SCALES.0, MAX_FIT * type_scale());
+        let scale = ((pane.x - 2.0 * MARGIN) / graph.x).min((pane.y - 2.0 * MARGIN) / graph.y).clamp(SCALES.0, MAX_FIT);
         Viewport { offset: Point { x: (pane.x - graph.x * scale) / 2.0, y: (pane.y - graph.y * scale) / 2.0 }, scale }
     }
 
     /// The whole graph if it can then be read, and otherwise its top.
     pub fn opening(graph: Point, pane: Point) -> Viewport {
-        let scale = Viewport::fitting(graph, pane).scale.max(READABLE * type_scale());
+        Viewport::from_top(graph, pane, Viewport::fitting(graph, pane).scale.max(READABLE))
+    }
+
+    /// As wide as the pane, for as long as that keeps its names near the size of the page's own type.
+    pub fn projected(graph: Point, pane: Point) -> Viewport {
+        let scale = ((pane.x - 2.0 * MARGIN) / graph.x).min(type_scale()).max(READABLE * type_scale());
+        Viewport::from_top(graph, pane, scale)
+    }
+
+    fn from_top(graph: Point, pane: Point, scale: f64) -> Viewport {
         let y = ((pane.y - graph.y * scale) / 2.0).max(MARGIN);
         Viewport { offset: Point { x: (pane.x - graph.x * scale) / 2.0, y }, scale }
     }

@@ -2,7 +2,7 @@
 
 use asl_playground::{
     Workspace,
-    link::{LinkError, decode, encode},
+    link::{LinkError, Reach, decode, encode, snippet},
 };
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 
@@ -50,4 +50,19 @@ fn other_damage_is_named() {
 #[test]
 fn a_link_that_inflates_past_the_limit_is_refused() {
     assert_eq!(decode(&link_to(&vec![b' '; 17 << 20])), Err(LinkError::TooLarge));
+}
+
+#[test]
+fn a_links_length_decides_where_it_survives() {
+    let reaches = [2000, 2001, 1 << 20, (1 << 20) + 1].map(|length| Reach::of(&"a".repeat(length)));
+    assert_eq!(reaches, [Reach::Anywhere, Reach::Browsers, Reach::Browsers, Reach::Nowhere]);
+}
+
+#[test]
+fn a_snippet_keeps_the_address_inside_its_attribute() {
+    let snippet = snippet("https://example.com/a&copy\"/", "#v1=AA");
+    assert!(
+        snippet.starts_with(r#"<iframe src="https://example.com/a&amp;copy&quot;/?embed#v1=AA" title="#),
+        "{snippet}"
+    );
 }

@@ -8,7 +8,7 @@ use asl_playground::{
 };
 
 /// Holds texts up to a total length.
-struct Memory(RefCell<BTreeMap<String, String>>, usize);
+pub struct Memory(RefCell<BTreeMap<String, String>>, usize);
 
 impl Storage for &Memory {
     fn keys(&self) -> Vec<String> {
@@ -31,7 +31,7 @@ impl Storage for &Memory {
     }
 }
 
-fn memory(room: usize) -> Memory {
+pub fn memory(room: usize) -> Memory {
     Memory(RefCell::default(), room)
 }
 

@@ -1,0 +1,60 @@
+//! What a presentation stops at, and what it keeps back.
+
+use asl_playground::{
+    Part, Session, Workspace,
+    layout::{Graph, Passage},
+    protocol::{Open, Seek},
+    view::{Beat, StepView, Tone},
+};
+
+const MACHINE: &str = "
+StartAt: Pick
+States:
+  Pick: {Type: Pass, InputPath: $.items, Next: Each}
+  Each: {Type: Map, End: true, ItemProcessor: {StartAt: Item, States: {Item: {Type: Succeed}}}}";
+
+fn step(index: usize) -> (StepView, Graph) {
+    let mut session = Session::default();
+    let workspace = Workspace { definition: MACHINE.into(), input: r#"{"items": [1]}"#.into(), ..Workspace::default() };
+    let graph = session.open(Open { workspace, is_edit: false, shown: Part::Definition }).graph.unwrap();
+    (session.seek(Seek::Step(index)).unwrap(), graph)
+}
+
+fn beats(is_guessing: bool) -> String {
+    let stages = step(0).0.stages;
+    let name = |beat: &Beat| format!("{}{}", stages[beat.stage].name, if beat.is_revealed { "" } else { "?" });
+    Beat::all(&stages, is_guessing).iter().map(name).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn a_stage_that_does_nothing_gets_no_beat() {
+    assert_eq!(beats(false), "Input InputPath Output");
+}
+
+#[test]
+fn the_class_is_asked_for_each_result_but_not_for_the_input() {
+    assert_eq!(beats(true), "Input InputPath? InputPath Output? Output");
+}
+
+#[test]
+fn the_token_takes_the_edge_into_each_step_and_at_last_the_one_out() {
+    let edge = |index, is_over| {
+        let (step, graph) = step(index);
+        let edge = &graph.edges[step.colours.latest_edge(is_over).unwrap()];
+        (edge.state.clone(), edge.passage)
+    };
+    assert_eq!(edge(1, true), ("Pick".into(), Passage::Next));
+    assert_eq!(edge(2, false), ("Item".into(), Passage::StartAt));
+    assert_eq!(edge(2, true), ("Each".into(), Passage::Next));
+}
+
+#[test]
+fn the_graph_does_not_tell_how_a_step_ends_until_it_is_over() {
+    let colours = step(2).0.colours;
+    let tones = |is_over| [0, 1, 2].map(|node| colours.node(node, is_over).unwrap().tone);
+    assert_eq!((tones(false), tones(true)), ([Tone::Good, Tone::Active, Tone::Active], [Tone::Good; 3]));
+    assert_eq!(
+        [false, true].map(|is_over| colours.edge(colours.departure.unwrap(), is_over)),
+        [None, Some(Tone::Good)]
+    );
+}

@@ -1,0 +1,86 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import { type Page, expect } from "@playwright/test";
+
+import { machine, test } from "./playground";
+
+/** Fails on any violation, however slight, and goes on to look for more. */
+async function audit(page: Page, view: string): Promise<void> {
+  const { violations } = await new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] }).analyze();
+  const found = violations.flatMap(({ id, impact, nodes }) =>
+    nodes.slice(0, 3).map(({ target, any }) => `${impact} ${id}: ${target} ${any[0]?.message ?? ""}`),
+  );
+  expect.soft(found, view).toEqual([]);
+}
+
+async function auditTabs(page: Page, list: string): Promise<void> {
+  for (const tab of await page.getByRole("tablist", { name: list }).getByRole("tab").all()) {
+    await tab.click();
+    await audit(page, `${await tab.textContent()}`);
+  }
+}
+
+for (const colorScheme of ["light", "dark"] as const) {
+  test.describe(`axe-core finds nothing in the ${colorScheme} theme`, () => {
+    test.use({ colorScheme, contextOptions: { reducedMotion: "reduce" } });
+    test.slow();
+
+    test("of each panel", async ({ app, page }) => {
+      await app.open();
+      await auditTabs(page, "Workspace");
+      await auditTabs(page, "Details");
+    });
+
+    test("of a run that fails, waits or is broken", async ({ app, page }) => {
+      await app.open({ definition: machine({ Pick: { Type: "Pass", Parameters: { "a.$": "$.gone" }, End: true } }) });
+      await audit(page, "failed");
+      await app.paste("Definition", machine({ Ask: { Type: "Task", Resource: "arn:aws:states:us-east-1:123456789012:activity:ask", End: true } }));
+      await expect(app.result).toContainText("WAITING");
+      await audit(page, "waiting");
+      await app.paste("Definition", machine({ Ask: { Type: "Pass", Next: "Nowhere" } }));
+      await expect(app.result).toContainText("INVALID");
+      await app.tab("Problems");
+      await audit(page, "broken");
+    });
+
+    test("of the dialogs and present mode", async ({ app, page }) => {
+      await app.open();
+      await app.box("Input").press("Space");
+      for (const button of ["Share", "Open", "Keyboard shortcuts"]) {
+        await app.click(button);
+        await audit(page, button);
+        await page.keyboard.press("Escape");
+      }
+      await app.click("Present");
+      await app.click("Hide results");
+      await app.click("Next stage");
+      await audit(page, "Present");
+    });
+
+    test("of the lessons, on a desk and on a phone", async ({ app, page }) => {
+      await app.open();
+      await app.click("Teach");
+      await audit(page, "Teach");
+      await app.click("Done");
+      await app.click("Lessons");
+      await auditTabs(page, "Collections");
+      await page.goto("#lesson=retry");
+      await expect(page.getByRole("link", { name: "retriers" })).toBeVisible();
+      await audit(page, "lesson");
+      await page.setViewportSize({ width: 360, height: 740 });
+      await auditTabs(page, "Panes");
+      await expect(page.getByRole("button", { name: "Share" })).toBeInViewport({ ratio: 1 });
+    });
+  });
+}
+
+test("the list of shortcuts opens by key, holds the keys and gives the focus back", async ({ app, page }) => {
+  await app.open();
+  const state = app.graph.getByRole("button", { name: "Approved?" });
+  await state.press("Enter");
+  await page.keyboard.press("Shift+?");
+  await expect(page.getByRole("dialog", { name: "Keyboard shortcuts" })).toContainText("Next stage");
+  await page.keyboard.press("ArrowRight");
+  await page.keyboard.press("Escape");
+  await expect(state).toBeFocused();
+  await app.expectState("Approved?");
+});

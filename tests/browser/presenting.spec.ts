@@ -1,0 +1,90 @@
+import { type Locator, expect } from "@playwright/test";
+
+import { type Playground, machine, test } from "./playground";
+
+const lesson = {
+  definition: machine({
+    Pick: { Type: "Pass", InputPath: "$.order", Next: "Total" },
+    Total: { Type: "Pass", Parameters: { "sum.$": "$.gone" }, End: true },
+  }),
+  input: '{"order": {"id": 7}}',
+  notes: { Pick: "Watch the path." },
+};
+const bar = (app: Playground): Locator => app.page.getByRole("contentinfo", { name: "Presentation" });
+
+async function press(app: Playground, key: string, times = 1): Promise<void> {
+  for (let count = 0; count < times; count++) await app.page.keyboard.press(key);
+}
+
+test("a clicker goes stage by stage in large type, and the token follows", async ({ app, page }) => {
+  await app.open(lesson);
+  await app.click("Present");
+  await expect(app.box("Definition")).toBeHidden();
+  await expect(app.flow.getByRole("note")).toContainText("Watch the path.");
+  await expect(app.stage("InputPath")).toBeHidden();
+  expect(await app.stage("Input").evaluate((stage) => parseFloat(getComputedStyle(stage).fontSize))).toBeGreaterThan(19);
+
+  const token = page.locator(".token");
+  const offsetFrom = async (name: string): Promise<number> => {
+    const [dot, state] = [await token.boundingBox(), await app.graph.getByRole("button", { name }).boundingBox()];
+    return Math.abs((dot?.y ?? 0) - (state?.y ?? Infinity));
+  };
+  await expect.poll(() => offsetFrom("Pick")).toBeLessThan(20);
+  await press(app, "PageDown");
+  await expect(app.stage("InputPath")).toContainText('{"id": 7}');
+  await expect(app.stage("Output")).toBeHidden();
+  await press(app, "PageDown", 2);
+  await app.expectState("Total");
+  await expect.poll(() => offsetFrom("Total")).toBeLessThan(20);
+  await press(app, "PageUp");
+  await expect(bar(app)).toContainText("Step 1 of 2: Pick, Output");
+
+  await press(app, "Escape");
+  await expect(app.box("Definition")).toBeVisible();
+  await expect(page.getByRole("button", { name: "Present" })).toBeFocused();
+});
+
+test("nothing gives a result away until the class has guessed", async ({ app }) => {
+  await app.open(lesson);
+  await app.click("Present");
+  await app.click("Hide results");
+  await press(app, "ArrowRight", 6);
+  await expect(bar(app)).toContainText("Total, Parameters, result hidden");
+  await expect(app.stage("Parameters").getByText("$.gone").first()).toBeVisible();
+  expect(await app.page.locator("body").innerText()).not.toMatch(/States\.Runtime|FAILED/);
+  const state = app.graph.getByRole("button", { name: "Total" });
+  await expect(state).toHaveAttribute("data-tone", "active");
+
+  await press(app, "ArrowRight");
+  await expect(app.stage("Parameters").getByText("States.Runtime")).toBeVisible();
+  await expect(state).toHaveAttribute("data-tone", "bad");
+  await expect(app.result).toContainText("FAILED");
+});
+
+test("it plays at the chosen speed, and waits at a question", async ({ app, page }) => {
+  await page.clock.install();
+  await app.open(lesson);
+  await app.click("Present");
+  await page.clock.pauseAt(Date.now() + 600_000);
+  await press(app, "p");
+  await expect(bar(app).getByRole("button", { name: "Pause" })).toBeVisible();
+  await page.clock.runFor(1500);
+  await expect(bar(app)).toContainText(/Pick, Input(?!Path)/);
+  await press(app, "+", 2);
+  await expect(bar(app)).toContainText("4×");
+  await page.clock.runFor(600);
+  await expect(bar(app)).toContainText("Pick, InputPath");
+  await press(app, "h");
+  for (let seconds = 0; seconds < 5; seconds++) await page.clock.runFor(1000);
+  await expect(bar(app)).toContainText("Pick, Output, result hidden");
+});
+
+test("nothing moves for someone who asks for reduced motion", async ({ app, page }) => {
+  await app.open(lesson);
+  await app.click("Present");
+  await expect(page.locator(".token")).toHaveCSS("animation-name", "travel");
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await press(app, "End");
+  await app.expectState("Total");
+  expect(await page.evaluate(() => document.getAnimations().length)).toBe(0);
+});
