@@ -33,6 +33,8 @@ pub struct Model {
     /// It moves at once, and `step` follows when the worker answers.
     pub cursor: RwSignal<usize>,
     pub step: RwSignal<Option<StepView>>,
+    /// The names of the states that Play stops at.
+    pub breakpoints: RwSignal<Vec<String>>,
     pub notice: RwSignal<Option<Notice>>,
     /// A place that an editor is asked to show and select.
     pub selection: RwSignal<Option<(Part, Range<usize>)>>,
@@ -67,6 +69,7 @@ impl Model {
             steps: RwSignal::default(),
             cursor: RwSignal::default(),
             step: RwSignal::default(),
+            breakpoints: RwSignal::default(),
             notice: RwSignal::default(),
             selection: RwSignal::default(),
             saving: Saving::new(),
@@ -97,6 +100,7 @@ impl Model {
         self.cursor.set(workspace.step.unwrap_or_default());
         self.workspace.set(workspace);
         self.shown.set(Part::Definition);
+        self.breakpoints.set(Vec::new());
         self.is_opening.set_value(true);
         self.run();
     }
@@ -221,8 +225,9 @@ impl Model {
     }
 }
 
-fn set_if_changed<T: PartialEq + Send + Sync + 'static>(signal: RwSignal<T>, value: T) {
-    if *signal.read_untracked() != value {
+/// The signal may be gone, with its component, by the time that the worker answers.
+pub fn set_if_changed<T: PartialEq + Send + Sync + 'static>(signal: RwSignal<T>, value: T) {
+    if signal.try_with_untracked(|held| *held != value) == Some(true) {
         signal.set(value);
     }
 }

@@ -11,7 +11,10 @@ use crate::{
     course::{Behaviour, Verdict},
     layout::Graph,
     mocks::{ConfigFile, MockForm},
-    view::{Child, EventRow, Outcome, OutsideView, ProblemView, Row, StepView, Tree, Window},
+    view::{
+        Child, Filter, HistoryView, Outcome, OutsideView, ProblemView, Row, StepView, TimelineView, Tree, UsageView,
+        VariablesView, Window,
+    },
 };
 
 pub trait Question: Into<Request> {
@@ -54,7 +57,10 @@ questions! {
     rows(Rows) -> Window<Row>;
     toggle(Toggle) -> Window<Row>;
     children(Children) -> Window<Child>;
-    history(History) -> Window<EventRow>;
+    timeline(Timeline) -> TimelineView;
+    variables(Variables) -> VariablesView;
+    usage(Usage) -> Option<UsageView>;
+    history(History) -> HistoryView;
     event(Event) -> Option<Tree>;
     written(Written) -> Option<String>;
     mark(Mark) -> Vec<Verdict>;
@@ -101,6 +107,10 @@ pub enum Seek {
     State(String),
     /// The state that is at this place in the definition's editor, unless the cursor is on it already.
     Offset(usize),
+    /// The next visit to any of the states with these names, going round to the first.
+    Breakpoint(Vec<String>),
+    /// The next step at which a failure began, going round to the first.
+    Failure,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -120,9 +130,33 @@ pub struct Toggle {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Children(pub Range<usize>);
 
+/// Rows of the timeline, after folding or unfolding the one named by `toggle`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Timeline {
+    pub range: Range<usize>,
+    pub toggle: Option<usize>,
+}
+
+/// The variables after the step under the cursor, and the changes to one of them.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Variables {
+    pub chosen: Option<String>,
+    /// Of the variables, and of the changes.
+    pub ranges: [Range<usize>; 2],
+}
+
+/// The run's meters and its cost.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Usage;
+
 /// Events of the execution that the cursor is in.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct History(pub Range<usize>);
+pub struct History {
+    pub range: Range<usize>,
+    pub filter: Filter,
+    /// The index of an event whose row is to be found.
+    pub near: usize,
+}
 
 /// One of those events in full, by its index.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,5 +1,7 @@
 //! What the page's worker holds: the last run that worked, its graph and the cursor.
 
+mod details;
+
 use asl_engine::{Trace, VisitId};
 use asl_syntax::Outline;
 
@@ -8,13 +10,11 @@ use crate::{
     layout::{Graph, Structure},
     mocks::{ConfigFile, MockForm, write_config_file},
     protocol::{
-        CheckJson, Children, Event, Export, ExportMocks, Format, History, Open, Overview, ReadMock, Rows, SampleInput,
-        Seek, Toggle, WriteMock, Written,
+        CheckJson, Children, Event, Export, ExportMocks, Format, Open, Overview, ReadMock, Rows, SampleInput, Seek,
+        Toggle, WriteMock, Written,
     },
     run, sample_input,
-    view::{
-        self, Child, Colouring, EventRow, Offsets, Outcome, OutsideView, Row, StepView, Steps, Tree, Trees, Window,
-    },
+    view::{self, Child, Colouring, Offsets, Outcome, OutsideView, Row, StepView, Steps, Tree, Trees, Window},
 };
 
 /// The most characters of a written object that are shown.
@@ -32,6 +32,7 @@ pub struct Session {
     colouring: Colouring,
     cursor: usize,
     trees: Trees,
+    indexes: details::Indexes,
 }
 
 impl Session {
@@ -53,6 +54,7 @@ impl Session {
         let is_stale = run.trace().is_none();
         if !is_stale {
             self.run = Some(run);
+            self.indexes = details::Indexes::default();
         }
         self.colouring = self
             .run
@@ -98,6 +100,10 @@ impl Session {
         let id = match seek {
             Seek::Step(step) => VisitId(step.try_into().ok()?),
             Seek::State(name) => from(&name, cursor.0 + 1)?,
+            Seek::Breakpoint(names) => {
+                names.iter().filter_map(|name| from(name, cursor.0 + 1)).min_by_key(|&id| (id <= cursor, id))?
+            }
+            Seek::Failure => view::next_failure(self.trace()?, cursor)?,
             Seek::Offset(offset) => {
                 from(&self.outline[self.outline.state_at(self.offsets.byte(offset))?].name, cursor.0)?
             }
@@ -126,10 +132,6 @@ impl Session {
 
     pub fn children(&self, Children(range): Children) -> Window<Child> {
         self.current().map(|(trace, id)| view::children(trace, id, range)).unwrap_or_default()
-    }
-
-    pub fn history(&self, History(range): History) -> Window<EventRow> {
-        self.current().map(|(trace, id)| view::event_rows(trace, trace[id].execution, range)).unwrap_or_default()
     }
 
     pub fn event(&mut self, Event(index): Event) -> Option<Tree> {
@@ -181,7 +183,6 @@ impl Session {
     }
 
     fn current(&self) -> Option<(&Trace, VisitId)> {
-        let trace = self.trace()?;
-        (self.cursor < trace.visits.len()).then_some((trace, VisitId(self.cursor as u32)))
+        details::at(&self.run, self.cursor)
     }
 }

@@ -3,6 +3,8 @@
 use asl_query::{Expression, Path, Template};
 use asl_value::{Text, Value};
 
+use crate::StateType;
+
 /// A state's place in [`Definition::states`], and in the outline of the same text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct StateId(pub u32);
@@ -89,6 +91,21 @@ pub enum StateKind {
     Fail { error: Option<Dynamic<Text>>, cause: Option<Dynamic<Text>> },
     Parallel { branches: Vec<StateId> },
     Map(Box<Map>),
+}
+
+impl StateKind {
+    pub fn state_type(&self) -> StateType {
+        match self {
+            StateKind::Pass { .. } => StateType::Pass,
+            StateKind::Task(_) => StateType::Task,
+            StateKind::Choice { .. } => StateType::Choice,
+            StateKind::Wait(_) => StateType::Wait,
+            StateKind::Succeed => StateType::Succeed,
+            StateKind::Fail { .. } => StateType::Fail,
+            StateKind::Parallel { .. } => StateType::Parallel,
+            StateKind::Map(_) => StateType::Map,
+        }
+    }
 }
 
 #[derive(Debug)]

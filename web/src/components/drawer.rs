@@ -11,12 +11,15 @@ use super::{
     outside::RedriveButton,
     splitter::{Side, Size, Splitter},
     tabs::Tabs,
+    timeline::timeline,
     transport::Transport,
     tree::tree,
+    usage::usage,
+    variables::variables,
 };
 use crate::model::Model;
 
-const TABS: &[&str] = &["Outcome", "History", "Variables", "Problems"];
+const TABS: &[&str] = &["Outcome", "Timeline", "History", "Variables", "Limits and cost", "Problems"];
 
 #[component]
 pub fn Drawer() -> impl IntoView {
@@ -32,11 +35,9 @@ pub fn Drawer() -> impl IntoView {
     let panel = move |name| match name {
         "Outcome" => (move || model.outcome.get().map(outcome)).into_any(),
         "History" => view! { <History /> }.into_any(),
-        "Variables" => (move || match model.with_step(|step| step.variables.clone()).flatten() {
-            Some(variables) => tree(variables),
-            None => empty("No variables are set at this step. A state sets them with Assign."),
-        })
-        .into_any(),
+        "Timeline" => timeline(),
+        "Variables" => variables(),
+        "Limits and cost" => usage(),
         _ => (move || match model.problems.get() {
             problems if problems.is_empty() => empty("No problems."),
             problems => problems.into_iter().map(|found| problem(found, true)).collect_view().into_any(),

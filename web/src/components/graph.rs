@@ -13,6 +13,7 @@ use leptos::{
 use wasm_bindgen::prelude::*;
 
 use super::{
+    breakpoints,
     flow::StaleBadge,
     icon::{self, IconButton},
     present::Token,
@@ -158,10 +159,12 @@ fn node(index: usize, Node { name, title, state_type, rect }: Node, current: Mem
     let (name, glyph) = (StoredValue::new(name), icon::of_state(&state_type));
     let select = move || model.seek(Seek::State(name.get_value()));
     let on_key = move |event: KeyboardEvent| {
-        if matches!(event.key().as_str(), "Enter" | " ") {
-            event.prevent_default();
-            select();
+        match event.key().as_str() {
+            "Enter" | " " => select(),
+            "b" if !event.ctrl_key() && !event.meta_key() => breakpoints::toggle(model, name.get_value()),
+            _ => return,
         }
+        event.prevent_default();
     };
     let caption = move || match colour.get() {
         Some(colour) if colour.visits > 1 => format!("{state_type} × {}", colour.visits),
@@ -187,6 +190,7 @@ fn node(index: usize, Node { name, title, state_type, rect }: Node, current: Mem
             tabindex="0"
             aria-label=name.get_value()
             aria-current=move || is_current.get().then_some("step")
+            aria-describedby=move || breakpoints::is_set(model, &name.read_value()).then_some(breakpoints::DESCRIPTION)
             data-tone=move || colour.get().map(|colour| colour.tone.name())
             on:click=move |_| select()
             on:keydown=on_key
@@ -197,6 +201,7 @@ fn node(index: usize, Node { name, title, state_type, rect }: Node, current: Mem
             <text class="name" x="37" y="19">{title}</text>
             <text class="type" x="37" y="33">{caption}</text>
             {verdict}
+            {breakpoints::mark(model, name)}
         </g>
     }
     .into_any()

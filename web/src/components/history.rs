@@ -2,7 +2,7 @@
 
 use asl_playground::{
     protocol::{self, Event},
-    view::{EventRow, Tone, Window},
+    view::{EventRow, Filter, Tone, Window},
 };
 use leptos::prelude::*;
 
@@ -11,13 +11,13 @@ use super::{
     list::{List, Rows},
     tree::tree,
 };
-use crate::model::Model;
+use crate::model::{Model, set_if_changed};
 
 #[component]
 pub fn History() -> impl IntoView {
     let model = Model::get();
     let rows = Rows::new(Window::default());
-    let fetch = Callback::new(move |range| model.ask(Some("history"), protocol::History(range), rows.receive()));
+    let (filter, summary, nearest) = (RwSignal::new(Filter::default()), RwSignal::default(), RwSignal::default());
     let entered = Signal::derive(move || model.with_step(|step| step.first_event));
     // The event that was clicked, with its step. It is shown for as long as the cursor is there.
     let clicked = RwSignal::new(None::<(Option<usize>, usize)>);
@@ -25,9 +25,18 @@ pub fn History() -> impl IntoView {
         let is_current = |&(step, _): &(Option<usize>, usize)| step.is_none_or(|step| step == model.cursor.get());
         clicked.get().filter(is_current).map(|(_, index)| index).or(entered.get())
     });
+    let fetch = Callback::new(move |range| {
+        let (filter, near) = (filter.get_untracked(), selected.get_untracked().unwrap_or_default());
+        model.ask(Some("history"), protocol::History { range, filter, near }, move |view| {
+            rows.refresh(view.rows);
+            set_if_changed(summary, view.summary);
+            set_if_changed(nearest, view.nearest);
+        });
+    });
     let details = RwSignal::new(None);
     Effect::new(move || {
         model.step.track();
+        filter.track();
         fetch.run(rows.wanted.get_value());
         if let Some(index) = selected.get() {
             model.ask(Some("event"), Event(index), move |event| _ = details.try_set(event));
@@ -50,6 +59,7 @@ pub fn History() -> impl IntoView {
                 <span class="id muted">{index + 1}</span>
                 <span class="type clipped" data-tone=(event.tone != Tone::Plain).then(|| event.tone.name())>{event.name}</span>
                 <span class="state clipped">{event.state}</span>
+                <span class="clipped toned" data-tone="bad">{event.error}</span>
                 <span class="muted">{event.elapsed}</span>
             </button>
         }
@@ -57,7 +67,25 @@ pub fn History() -> impl IntoView {
     };
     view! {
         <div class="history" class:stale=model.is_stale>
-            <List class="table" rows fetch row reveal=selected />
+            <div class="events">
+                <div class="filter">
+                    <input
+                        type="search"
+                        aria-label="Filter the events"
+                        placeholder="Filter by type, state or error"
+                        on:input:target=move |event| filter.write().words = event.target().value()
+                    />
+                    <label>
+                        <input
+                            type="checkbox"
+                            on:change:target=move |event| filter.write().only_failures = event.target().checked()
+                        />
+                        "Only failures"
+                    </label>
+                    <span class="muted clipped" aria-live="polite">{move || summary.get()}</span>
+                </div>
+                <List class="table" rows fetch row reveal=nearest />
+            </div>
             {move || details.get().map_or_else(|| empty("No events."), tree)}
         </div>
     }

@@ -5,6 +5,8 @@ use std::ops::Range;
 use asl_playground::view::{FIRST_ROWS, Window};
 use leptos::{html, prelude::*};
 
+use crate::model::set_if_changed;
+
 /// How many rows are kept ready beyond each end of the view.
 const MARGIN: usize = 16;
 
@@ -30,6 +32,14 @@ impl<T: Send + Sync> Rows<T> {
     /// The list may be gone by the time that the worker answers.
     pub fn receive(self) -> impl FnOnce(Window<T>) {
         move |window| _ = self.window.try_set(window)
+    }
+
+    /// Leaves the rows alone if they are the same, so that the one with the focus keeps it.
+    pub fn refresh(self, window: Window<T>)
+    where
+        T: PartialEq,
+    {
+        set_if_changed(self.window, window);
     }
 }
 

@@ -1,6 +1,7 @@
 //! The page's components. Each takes what it shows from the [`Model`](crate::model::Model).
 
 mod app;
+mod breakpoints;
 mod dialog;
 mod downloads;
 mod drawer;
@@ -26,8 +27,11 @@ mod shortcuts;
 mod sources;
 mod splitter;
 mod tabs;
+mod timeline;
 mod transport;
 mod tree;
+mod usage;
+mod variables;
 mod viewport;
 
 pub use app::App;

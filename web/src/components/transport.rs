@@ -8,7 +8,10 @@ use leptos::{
 };
 use wasm_bindgen::JsCast;
 
-use super::icon::{self, IconButton, icon};
+use super::{
+    breakpoints,
+    icon::{self, IconButton, icon},
+};
 use crate::{model::Model, presentation::Presentation};
 
 const PACE: Duration = Duration::from_millis(900);
@@ -18,7 +21,11 @@ pub fn Transport() -> impl IntoView {
     let (model, presentation) = (Model::get(), Presentation::get());
     let last = move || model.steps.get().saturating_sub(1);
     let is_playing = RwSignal::new(false);
+    // Play leaves the breakpoint that it starts on.
+    let played_from = StoredValue::new(None);
+    let stop = breakpoints::reached(model);
     let toggle_play = move || {
+        played_from.set_value(stop.get_untracked());
         if !is_playing.get_untracked() && model.cursor.get_untracked() >= untrack(last) {
             model.go_to(0);
         }
@@ -28,7 +35,8 @@ pub fn Transport() -> impl IntoView {
         if !is_playing.get() {
             return;
         }
-        if model.cursor.get() >= last() || presentation.is_on.get() {
+        let has_stopped = stop.get().is_some_and(|step| Some(step) != played_from.get_value());
+        if model.cursor.get() >= last() || has_stopped || presentation.is_on.get() {
             is_playing.set(false);
         } else if let Ok(timer) = set_timeout_with_handle(move || model.go_by(1), PACE) {
             on_cleanup(move || timer.clear());
@@ -44,6 +52,9 @@ pub fn Transport() -> impl IntoView {
             "Home" => model.go_to(0),
             "End" => model.go_to(usize::MAX),
             " " => toggle_play(),
+            "b" => breakpoints::toggle_current(model),
+            "n" => breakpoints::go_to_next(model),
+            "x" => breakpoints::go_to_failure(model),
             _ => return,
         }
         event.prevent_default();
@@ -68,6 +79,7 @@ pub fn Transport() -> impl IntoView {
             </button>
             <IconButton label="Step forward" key="→" icon=icon::FORWARD on:click=move |_| model.go_by(1) />
             <IconButton label="Last step" key="End" icon=icon::LAST on:click=move |_| model.go_to(usize::MAX) />
+            {breakpoints::buttons(model)}
             <input
                 class="scrubber"
                 type="range"

@@ -113,14 +113,8 @@ impl Colouring {
             let visits = all.partition_point(|&id| id <= cursor);
             let latest = *all[..visits].last()?;
             let outlasts = trace[latest].ended > Some(trace[cursor].entered) || enclosing.contains(&latest);
-            let tone = match trace[latest].ending {
-                _ if outlasts && latest != cursor && !is_last => Tone::Active,
-                Ending::Running => Tone::Active,
-                Ending::Exited { way: Way::Catcher(_), .. } => Tone::Warn,
-                Ending::Exited { .. } => Tone::Good,
-                Ending::Failed(_) => Tone::Bad,
-                Ending::Aborted => Tone::Plain,
-            };
+            let is_running = outlasts && latest != cursor && !is_last;
+            let tone = if is_running { Tone::Active } else { tone(&trace[latest].ending) };
             Some(NodeColour { tone, visits })
         };
         let edge = |edge: &Option<(VisitId, Tone)>| edge.filter(|&(from, _)| from <= cursor).map(|(_, tone)| tone);
@@ -137,6 +131,16 @@ impl Colouring {
 
 fn way_in(trace: &Trace, id: VisitId) -> Option<(StateId, Passage)> {
     trace[id].previous.map_or(Some((trace[id].state, Passage::StartAt)), |previous| way_out(trace, previous))
+}
+
+pub(super) fn tone(ending: &Ending) -> Tone {
+    match ending {
+        Ending::Running => Tone::Active,
+        Ending::Exited { way: Way::Catcher(_), .. } => Tone::Warn,
+        Ending::Exited { .. } => Tone::Good,
+        Ending::Failed(_) => Tone::Bad,
+        Ending::Aborted => Tone::Plain,
+    }
 }
 
 fn way_out(trace: &Trace, id: VisitId) -> Option<(StateId, Passage)> {

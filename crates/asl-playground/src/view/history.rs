@@ -1,11 +1,30 @@
-//! An execution's events, as rows of a list.
+//! An execution's events, as rows of a list that can be filtered.
 
 use std::ops::Range;
 
-use asl_engine::{EventKind, ExecutionId, Trace};
+use asl_engine::{Event, EventKind, ExecutionId, Trace};
 use serde::{Deserialize, Serialize};
 
-use super::{Tone, Window, words::elapsed};
+use super::{
+    Tone, Window,
+    words::{count, elapsed, number, shorten},
+};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Filter {
+    /// Each must be part of the event's type, its state's name or its error, in any letter case.
+    pub words: String,
+    pub only_failures: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct HistoryView {
+    pub rows: Window<EventRow>,
+    /// Whose events they are, and how many of them pass the filter.
+    pub summary: String,
+    /// The row of the event that was asked after or, if that is filtered out, of the next that is not.
+    pub nearest: Option<usize>,
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct EventRow {
@@ -14,23 +33,68 @@ pub struct EventRow {
     pub name: String,
     pub tone: Tone,
     pub state: Option<String>,
+    pub error: Option<String>,
     pub step: Option<usize>,
     pub elapsed: String,
 }
 
-pub fn event_rows(trace: &Trace, execution: ExecutionId, range: Range<usize>) -> Window<EventRow> {
-    let events = &trace[execution].events;
-    Window::of(events.len(), range, |index| {
-        let event = &events[index];
-        EventRow {
-            index,
-            name: trace.event_type(event),
-            tone: tone(&event.kind),
-            state: event.visit.map(|visit| trace.state(visit).name.to_string()),
-            step: event.visit.map(|visit| visit.0 as usize),
-            elapsed: elapsed(trace, event.time),
+/// The events of an execution that pass a filter. It is kept while the list scrolls.
+pub struct Passing {
+    pub execution: ExecutionId,
+    pub filter: Filter,
+    /// Absent if all do.
+    indexes: Option<Vec<usize>>,
+}
+
+impl Passing {
+    pub fn new(trace: &Trace, execution: ExecutionId, filter: Filter) -> Passing {
+        let words: Vec<String> = filter.words.split_whitespace().map(str::to_lowercase).collect();
+        let mentions_all = |event: &Event| {
+            let state = event.visit.map(|visit| trace.state(visit).name.as_str());
+            let parts = [&trace.event_type(event), state.unwrap_or_default(), error(&event.kind).unwrap_or_default()];
+            let text = parts.join(" ").to_lowercase();
+            words.iter().all(|word| text.contains(word))
+        };
+        let passes = |event: &Event| (!filter.only_failures || tone(&event.kind) == Tone::Bad) && mentions_all(event);
+        let events = &trace[execution].events;
+        let indexes = (filter.only_failures || !words.is_empty())
+            .then(|| (0..events.len()).filter(|&index| passes(&events[index])).collect());
+        Passing { execution, filter, indexes }
+    }
+
+    pub fn view(&self, trace: &Trace, range: Range<usize>, near: usize) -> HistoryView {
+        let execution = &trace[self.execution];
+        let total = self.indexes.as_ref().map_or(execution.events.len(), Vec::len);
+        let rows = Window::of(total, range, |row| {
+            let index = self.indexes.as_ref().map_or(row, |indexes| indexes[row]);
+            let event = &execution.events[index];
+            EventRow {
+                index,
+                name: trace.event_type(event),
+                tone: tone(&event.kind),
+                state: event.visit.map(|visit| trace.state(visit).name.to_string()),
+                error: error(&event.kind).map(|error| shorten(error, 80)),
+                step: event.visit.map(|visit| visit.0 as usize),
+                elapsed: elapsed(trace, event.time),
+            }
+        });
+        let passing = self.indexes.as_ref().map(|_| format!("{} of ", number(total as u64)));
+        let whose = execution.parent.map(|parent| format!(" of {}", super::step::lane_name(trace, parent)));
+        let summary = [passing, Some(count(execution.events.len(), "event")), whose].into_iter().flatten().collect();
+        let nearest = self.indexes.as_ref().map_or(near, |indexes| indexes.partition_point(|&index| index < near));
+        HistoryView { rows, summary, nearest: total.checked_sub(1).map(|last| nearest.min(last)) }
+    }
+}
+
+fn error(kind: &EventKind) -> Option<&str> {
+    use EventKind::*;
+    match kind {
+        ExecutionFailed(failure) | EvaluationFailed(failure) | CallFailed(failure) | MapRunFailed(failure) => {
+            failure.error.as_deref()
         }
-    })
+        ExecutionTimedOut | CallTimedOut => Some("States.Timeout"),
+        _ => None,
+    }
 }
 
 fn tone(kind: &EventKind) -> Tone {

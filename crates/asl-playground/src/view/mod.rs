@@ -10,7 +10,11 @@ mod outside;
 mod problem;
 mod stages;
 mod step;
+mod stops;
+mod timeline;
 mod tree;
+mod usage;
+mod variables;
 mod words;
 
 use std::ops::Range;
@@ -20,21 +24,28 @@ use serde::{Deserialize, Serialize};
 pub use beat::Beat;
 pub use colours::{Colours, NodeColour};
 pub use fix::FixView;
-pub use history::EventRow;
+pub use history::{EventRow, Filter, HistoryView};
 pub use outcome::{Failure, Outcome};
 pub use outside::{OutsideView, Waiting};
 pub use problem::ProblemView;
 pub use stages::{Content, Entry, Stage};
 pub use step::{Child, Crumb, StepView};
+pub use timeline::{Axis, Bar, Phase, TimelineRow, TimelineView};
 pub use tree::{Change, Row, Token, Tree};
+pub use usage::{Bill, Meter, UsageView};
+pub use variables::{VariableRow, VariablesView};
 
 pub(crate) use {
     colours::Colouring,
-    history::event_rows,
+    history::Passing,
     offsets::Offsets,
     problem::problems,
     step::{Steps, children},
+    stops::next_failure,
+    timeline::Timeline,
     tree::{Trees, preview},
+    usage::usage,
+    variables::Assignments,
     words::{count, duration, shorten},
 };
 

@@ -8,7 +8,7 @@ use asl_syntax::{Outline, StateKind, StateType};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Colouring, Colours, Offsets, Stage, Tone, Tree, Trees, Window,
+    Colouring, Colours, Offsets, Stage, Tone, Trees, Window,
     stages::stages,
     tree::preview,
     words::{elapsed, error_and_cause},
@@ -35,8 +35,6 @@ pub struct StepView {
     /// Outermost first.
     pub crumbs: Vec<Crumb>,
     pub stages: Vec<Stage>,
-    /// As they stand after the state.
-    pub variables: Option<Tree>,
     pub colours: Colours,
 }
 
@@ -81,8 +79,6 @@ impl Steps<'_> {
         let in_editor = node.and_then(|_| self.outline.state_named(&written.name));
         let mut crumbs: Vec<Crumb> = parents(trace, id).map(|parent| crumb(trace, parent)).collect();
         crumbs.reverse();
-        let variables = Some(visit.variables_after()).filter(|variables| !variables.is_empty());
-        let before = Some(visit.variables.clone().into());
         Some(StepView {
             index: id.0 as usize,
             name: written.name.to_string(),
@@ -97,7 +93,6 @@ impl Steps<'_> {
             first_event: visit.event_id.saturating_sub(1) as usize,
             crumbs,
             stages: stages(self.run, trace, id, written, trees),
-            variables: variables.map(|variables| trees.show("variables".to_owned(), variables.into(), before)),
             colours: self.colouring.colours(trace, id),
         })
     }
@@ -106,6 +101,19 @@ impl Steps<'_> {
 /// Innermost first.
 pub(super) fn parents(trace: &Trace, id: VisitId) -> impl Iterator<Item = Parent> {
     std::iter::successors(trace[id].parent, |parent| trace[parent.visit].parent)
+}
+
+/// A branch, an iteration or an execution, as a key that sorts: the visit and the attempt that ran it, and its index.
+pub(super) type Lane = (VisitId, u32, u32);
+
+pub(super) fn lane(Parent { visit, attempt, branch }: Parent) -> Lane {
+    (visit, attempt, branch)
+}
+
+/// Such as `Orders › Iteration 3`.
+pub(super) fn lane_name(trace: &Trace, parent: Parent) -> String {
+    let Crumb { name, label, .. } = crumb(trace, parent);
+    format!("{name} › {label}")
 }
 
 fn crumb(trace: &Trace, parent: Parent) -> Crumb {
@@ -124,7 +132,7 @@ fn crumb(trace: &Trace, parent: Parent) -> Crumb {
 }
 
 /// Counted from 0, as `$$.Map.Item.Index` and the result's array are.
-fn child_label(trace: &Trace, parent: VisitId, index: usize) -> String {
+pub(super) fn child_label(trace: &Trace, parent: VisitId, index: usize) -> String {
     match &trace.state(parent).kind {
         StateKind::Parallel { .. } => format!("Branch {index}"),
         StateKind::Map(map) if map.distributed.is_some() => format!("Child {index}"),

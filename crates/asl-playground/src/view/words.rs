@@ -10,8 +10,13 @@ pub fn shorten(text: &str, most: usize) -> String {
     }
 }
 
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+/// With commas between the thousands.
+pub fn number(amount: u64) -> String {
+    if amount < 1000 { amount.to_string() } else { format!("{},{:03}", number(amount / 1000), amount % 1000) }
+}
+
+pub fn count(amount: usize, noun: &str) -> String {
+    format!("{} {noun}{}", number(amount as u64), if amount == 1 { "" } else { "s" })
 }
 
 /// Exact, in the units that it needs: `365 d 3 s`, `1.5 s`.

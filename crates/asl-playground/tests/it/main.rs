@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod course;
+mod details;
 mod editor;
 mod engine;
 mod explain;
