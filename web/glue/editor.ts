@@ -3,25 +3,34 @@
 import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { json } from "@codemirror/lang-json";
+import { yaml } from "@codemirror/lang-yaml";
 import { HighlightStyle, bracketMatching, indentOnInput, syntaxHighlighting } from "@codemirror/language";
-import { type Diagnostic, lintKeymap, setDiagnostics } from "@codemirror/lint";
+import { lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { Annotation, type Extension } from "@codemirror/state";
+import { Annotation, Compartment, EditorState, type Extension, type Transaction } from "@codemirror/state";
 import { EditorView, type ViewUpdate, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 
+import { COMMANDS, assistance } from "./assist";
+import { type Marks, setMarks } from "./assist/marks";
 import { changesBetween } from "./changes";
 import { type Range, currentState, hangingIndent, setCurrentState } from "./decorations";
-
-interface Problem {
-  range: Range;
-  isError: boolean;
-  message: string;
-  hint?: string;
-}
+import { type Host, host } from "./host";
+import { type Problem, applyNearestFix, diagnostic } from "./problems";
 
 /** Marks a change that the page made, which need not be reported back to it. */
 const fromPage = Annotation.define<true>();
+
+const notation = new Compartment();
+const [JSON_NOTATION, YAML_NOTATION] = [json(), yaml()];
+
+function refuseTooLong(transaction: Transaction): Transaction | [] {
+  const { startState, changes } = transaction;
+  const page: Host = startState.facet(host);
+  if (changes.newLength <= Math.max(page.maxLength, changes.length) || transaction.annotation(fromPage)) return transaction;
+  page.refuse(changes.newLength);
+  return [];
+}
 
 const basics: Extension = [
   lineNumbers(),
@@ -29,45 +38,44 @@ const basics: Extension = [
   indentOnInput(),
   bracketMatching(),
   closeBrackets(),
-  json(),
+  notation.of(JSON_NOTATION),
   syntaxHighlighting(
     HighlightStyle.define([
       { tag: tags.propertyName, class: "json-key" },
-      { tag: tags.string, class: "json-string" },
+      { tag: [tags.string, tags.content], class: "json-string" },
       { tag: tags.number, class: "json-number" },
       { tag: [tags.bool, tags.null], class: "json-keyword" },
-      { tag: tags.punctuation, class: "json-punctuation" },
+      { tag: [tags.punctuation, tags.comment], class: "json-punctuation" },
     ]),
   ),
   EditorView.lineWrapping,
   hangingIndent,
   currentState,
+  EditorState.transactionFilter.of(refuseTooLong),
+  keymap.of([{ key: "Mod-.", run: applyNearestFix }]),
   keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...searchKeymap, ...historyKeymap, ...lintKeymap]),
 ];
 
 export class Editor {
   readonly #view: EditorView;
+  /** CodeMirror forgets how lines ended, and an edit should not change that. */
+  #lineBreak: string = "\n";
 
-  constructor(
-    parent: HTMLElement,
-    label: string,
-    example: string,
-    text: string,
-    onEdit: (text: string) => void,
-    onClick: (offset: number) => void,
-  ) {
-    const report = (update: ViewUpdate): void => {
-      if (update.transactions.some((transaction) => transaction.annotation(fromPage))) return;
-      if (update.docChanged) {
-        onEdit(update.state.doc.toString());
-      } else if (update.transactions.some((transaction) => transaction.isUserEvent("select.pointer"))) {
-        onClick(update.state.selection.main.anchor);
+  constructor(parent: HTMLElement, label: string, example: string, text: string, page: Host) {
+    const report = ({ transactions, docChanged, state }: ViewUpdate): void => {
+      if (transactions.some((transaction) => transaction.annotation(fromPage))) return;
+      if (docChanged) {
+        page.edit(state.doc.sliceString(0, state.doc.length, this.#lineBreak));
+      } else if (transactions.some((transaction) => transaction.isUserEvent("select.pointer"))) {
+        page.point(state.selection.main.anchor);
       }
     };
     this.#view = new EditorView({
       parent,
       doc: text,
       extensions: [
+        host.of(page),
+        page.assistant ? assistance(page.assistant) : [],
         basics,
         placeholder(example),
         EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
@@ -80,6 +88,7 @@ export class Editor {
   setText(text: string): void {
     const { state } = this.#view;
     const insert = state.toText(text);
+    if (insert.lines > 1) this.#lineBreak = text.includes("\r\n") ? "\r\n" : "\n";
     if (insert.eq(state.doc)) return;
     this.#view.dispatch({
       changes: changesBetween(state.doc, insert),
@@ -88,11 +97,20 @@ export class Editor {
   }
 
   setProblems(problems: Problem[]): void {
-    const diagnostics = problems.map(({ range, isError, message, hint }): Diagnostic => {
-      const { start, end } = this.#clamp(range);
-      return { from: start, to: end, severity: isError ? "error" : "warning", message: hint ? `${message}\n${hint}` : message };
-    });
+    const diagnostics = problems.map((problem: Problem) => diagnostic({ ...problem, range: this.#clamp(problem.range) }));
     this.#view.dispatch(setDiagnostics(this.#view.state, diagnostics));
+  }
+
+  setMarks(marks: Marks): void {
+    const wanted: Extension = marks.isYaml ? YAML_NOTATION : JSON_NOTATION;
+    const switches = notation.get(this.#view.state) === wanted ? [] : [notation.reconfigure(wanted)];
+    this.#view.dispatch({ effects: [setMarks.of(marks), ...switches] });
+  }
+
+  runCommand(index: number): void {
+    this.#view.focus();
+    this.#view.dispatch({ scrollIntoView: true });
+    COMMANDS[index]?.run(this.#view);
   }
 
   /** Marks the state under the cursor, and scrolls to it unless someone is typing here. */
@@ -108,7 +126,7 @@ export class Editor {
     const { start, end } = this.#clamp(range);
     this.#view.dispatch({
       selection: { anchor: start, head: end },
-      effects: EditorView.scrollIntoView(start, { y: "center" }),
+      effects: EditorView.scrollIntoView(start, { yMargin: 60 }),
     });
     this.#view.focus();
   }

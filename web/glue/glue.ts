@@ -1,5 +1,6 @@
 // What the page's Rust imports from JavaScript.
 
+export { editorCommands } from "./assist";
 export { download } from "./download";
 export { Editor } from "./editor";
 export { moveInMenu } from "./menu";

@@ -27,16 +27,27 @@ extern "C" {
     #[wasm_bindgen(js_name = fetchCatalogue, catch)]
     pub async fn fetch_catalogue() -> Result<JsValue, JsValue>;
 
+    /// Each command of a definition's editor, as its label and its key.
+    #[wasm_bindgen(js_name = editorCommands)]
+    pub fn editor_commands() -> JsValue;
+
     pub type Editor;
 
     #[wasm_bindgen(constructor)]
-    pub fn new(parent: &HtmlElement, label: &str, example: &str, text: &str, edit: JsValue, click: JsValue) -> Editor;
+    pub fn new(parent: &HtmlElement, label: &str, example: &str, text: &str, host: JsValue) -> Editor;
 
     #[wasm_bindgen(method, js_name = setText)]
     pub fn set_text(this: &Editor, text: &str);
 
     #[wasm_bindgen(method, js_name = setProblems)]
     pub fn set_problems(this: &Editor, problems: JsValue);
+
+    #[wasm_bindgen(method, js_name = setMarks)]
+    pub fn set_marks(this: &Editor, marks: JsValue);
+
+    /// By its place in [`editor_commands`].
+    #[wasm_bindgen(method, js_name = runCommand)]
+    pub fn run_command(this: &Editor, command: usize);
 
     #[wasm_bindgen(method, js_name = markState)]
     pub fn mark_state(this: &Editor, range: JsValue, reveal: bool);

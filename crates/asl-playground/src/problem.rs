@@ -19,8 +19,9 @@ pub struct Problem {
     pub fixes: Vec<Fix>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Part {
+    #[default]
     Definition,
     Input,
     Mocks,
@@ -80,6 +81,10 @@ impl Part {
             Part::Machine(name) => _ = workspace.machines.insert(name.clone(), text),
             Part::Object(key) => _ = workspace.objects.insert(key.clone(), text),
         }
+    }
+
+    pub fn is_definition(&self) -> bool {
+        matches!(self, Part::Definition | Part::Machine(_))
     }
 
     /// As the page's panels are named.

@@ -12,8 +12,8 @@ use crate::{
     layout::Graph,
     mocks::{ConfigFile, MockForm},
     view::{
-        Child, Filter, HistoryView, Outcome, OutsideView, ProblemView, Row, StepView, TimelineView, Tree, UsageView,
-        VariablesView, Window,
+        Child, CompletionView, Filter, HistoryView, HoverView, MarksView, Outcome, OutsideView, ProblemView, Row,
+        StateName, StepView, TimelineView, Tree, UsageView, VariablesView, Window,
     },
 };
 
@@ -67,6 +67,11 @@ questions! {
     observe(Observe) -> Result<Behaviour, String>;
     export(Export) -> Result<String, String>;
     format(Format) -> Option<String>;
+    complete(Complete) -> Vec<CompletionView>;
+    describe(Describe) -> Option<HoverView>;
+    find_state(FindState) -> Option<StateName>;
+    rename(Rename) -> Result<String, String>;
+    marks(Marks) -> MarksView;
     read_mock(ReadMock) -> Option<MockForm>;
     write_mock(WriteMock) -> Result<String, String>;
     export_mocks(ExportMocks) -> Result<ConfigFile, String>;
@@ -185,6 +190,33 @@ pub enum Export {
 /// Lays out JSON text. There is no answer if it is broken.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Format(pub String);
+
+/// What can be typed at a caret in the definition that is shown.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Complete {
+    pub offset: usize,
+    /// Whether someone asked for the list, rather than just typed.
+    pub is_asked: bool,
+}
+
+/// What the thing at an offset of that definition means, or comes to.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Describe(pub usize);
+
+/// The state that is named at an offset, or else the one around it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FindState(pub usize);
+
+/// The workspace's JSON with that state renamed, or why the name will not do.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Rename {
+    pub offset: usize,
+    pub name: String,
+}
+
+/// What is drawn over the definition that is shown.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Marks;
 
 /// One state's mocks as a form. There is no answer if the form cannot hold them.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,12 +1,13 @@
 //! What the page's worker holds: the last run that worked, its graph and the cursor.
 
 mod details;
+mod editing;
 
 use asl_engine::{Trace, VisitId};
 use asl_syntax::Outline;
 
 use crate::{
-    MAIN_MACHINE, Run, export,
+    MAIN_MACHINE, Part, Run, Workspace, export,
     layout::{Graph, Structure},
     mocks::{ConfigFile, MockForm, write_config_file},
     protocol::{
@@ -22,6 +23,10 @@ const MAX_WRITTEN: usize = 100_000;
 
 #[derive(Default)]
 pub struct Session {
+    /// The latest, valid or not, and which of its definitions is shown.
+    workspace: Workspace,
+    shown: Part,
+    is_stale: bool,
     /// Of the latest text, valid or not.
     outline: Outline,
     offsets: Offsets,
@@ -67,6 +72,7 @@ impl Session {
         });
         let steps = self.trace().map_or(0, |trace| trace.visits.len());
         let cursor = same_state.or(workspace.step).unwrap_or_default().min(steps.saturating_sub(1));
+        (self.workspace, self.shown, self.is_stale) = (workspace, shown, is_stale);
         let written = self.trace().iter().flat_map(|trace| trace.written.keys()).map(ToString::to_string).collect();
         Overview { problems, graph, outcome, is_stale, steps, step: self.seek(Seek::Step(cursor)), written, outside }
     }

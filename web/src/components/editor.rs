@@ -2,22 +2,31 @@
 
 use asl_playground::{
     Part,
-    protocol::{Format, Seek},
+    protocol::{Format, Marks},
     view::{FixView, ProblemView, Tone},
 };
 use leptos::{html, prelude::*};
-use wasm_bindgen::prelude::*;
 
-use super::icon::{self, icon};
+use super::{
+    editor_host::host,
+    icon::{self, icon},
+    menu::{Menu, MenuItem},
+};
 use crate::{
     glue::{self, to_js},
     model::Model,
 };
 
 #[component]
-pub fn Editor(part: Part, #[prop(optional)] example: &'static str) -> impl IntoView {
+pub fn Editor(
+    part: Part,
+    #[prop(optional)] example: &'static str,
+    /// What was last picked from the [`CommandMenu`].
+    #[prop(optional)]
+    command: RwSignal<Option<usize>>,
+) -> impl IntoView {
     let model = Model::get();
-    let is_definition = matches!(part, Part::Definition | Part::Machine(_));
+    let is_definition = part.is_definition();
     let part = StoredValue::new(part);
     let parent = NodeRef::<html::Div>::new();
     let editor = RwSignal::new_local(None::<glue::Editor>);
@@ -29,16 +38,8 @@ pub fn Editor(part: Part, #[prop(optional)] example: &'static str) -> impl IntoV
     });
 
     parent.on_load(move |parent| {
-        let on_edit = Closure::<dyn Fn(String)>::new(move |text| {
-            model.edit(|workspace| part.read_value().set_text(workspace, text));
-        });
-        let on_click = Closure::<dyn Fn(usize)>::new(move |offset| {
-            if is_definition {
-                model.seek(Seek::Offset(offset));
-            }
-        });
-        let (label, on_edit, on_click) = (part.read_value().title(), on_edit.into_js_value(), on_click.into_js_value());
-        editor.set(Some(glue::Editor::new(&parent, label, example, &text.get_untracked(), on_edit, on_click)));
+        let (label, host) = (part.read_value().title(), host(model, part.get_value()));
+        editor.set(Some(glue::Editor::new(&parent, label, example, &text.get_untracked(), host)));
     });
     on_cleanup(move || _ = editor.try_with_untracked(|editor| editor.as_ref().map(glue::Editor::destroy)));
     Effect::new(move || with_editor(&|editor| editor.set_text(&text.read())));
@@ -53,6 +54,20 @@ pub fn Editor(part: Part, #[prop(optional)] example: &'static str) -> impl IntoV
         }
     });
     if is_definition {
+        let is_shown = move || *model.shown.read_untracked() == *part.read_value();
+        Effect::new(move || {
+            model.problems.track();
+            if editor.read().is_some() && is_shown() {
+                model.ask(Some("marks"), Marks, move |marks| {
+                    editor.try_with_untracked(|editor| editor.as_ref().map(|editor| editor.set_marks(to_js(&marks))));
+                });
+            }
+        });
+        Effect::new(move |is_built: Option<()>| {
+            if let Some(command) = command.get().filter(|_| is_built.is_some() && is_shown()) {
+                untrack(|| with_editor(&|editor| editor.run_command(command)));
+            }
+        });
         Effect::new(move |marked: Option<Option<usize>>| {
             let (index, range) = model
                 .with_step(|step| (step.index, step.range.clone().filter(|_| step.part == *part.read_value())))
@@ -108,6 +123,18 @@ pub fn fix_buttons(fixes: Vec<FixView>) -> AnyView {
     };
     let buttons = (!fixes.is_empty()).then(|| fixes.into_iter().map(button).collect_view());
     buttons.map(|buttons| view! { <div class="fixes" role="group" aria-label="Fixes">{buttons}</div> }).into_any()
+}
+
+#[component]
+pub fn CommandMenu(command: RwSignal<Option<usize>>) -> impl IntoView {
+    let commands: Vec<(String, String)> = serde_wasm_bindgen::from_value(glue::editor_commands()).unwrap_or_default();
+    let item =
+        move |(index, (label, aside))| view! { <MenuItem label aside on:click=move |_| command.set(Some(index)) /> };
+    view! {
+        <Menu label="Editor commands" icon=icon::CARET compact=true>
+            {commands.into_iter().enumerate().map(item).collect_view()}
+        </Menu>
+    }
 }
 
 #[component]

@@ -21,6 +21,8 @@ pub const THEME: &str = "M13.5 9.5A5.8 5.8 0 1 1 6.5 2.5a5 5 0 0 0 7 7";
 pub const LINK: &str = "M6.5 9.5l3-3M7 4.5l1-1a3.2 3.2 0 0 1 4.5 4.5l-1 1M9 11.5l-1 1A3.2 3.2 0 0 1 3.5 8l1-1";
 pub const REDO: &str = "M13 8a5 5 0 1 1-1.7-3.75M11.5 1.5v3h-3";
 pub const BIN: &str = "M3 4.5h10M6.5 2.5h3M4.5 4.5l.5 9h6l.5-9";
+pub const CARET: &str =
+    "M5.5 2.5c1.5 0 2.5.5 2.5 1.5 0-1 1-1.5 2.5-1.5M8 4v8M5.5 13.5c1.5 0 2.5-.5 2.5-1.5 0 1 1 1.5 2.5 1.5";
 pub const WAND: &str = "M2.5 13.5 9 7M11.5 2v5M9 4.5h5";
 pub const FOLDER: &str = "M2 3.5h4l1.5 2H14v7H2z";
 pub const SCREEN: &str = "M2 3h12v8H2zM8 11v3M5.5 14h5";

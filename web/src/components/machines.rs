@@ -4,7 +4,7 @@ use asl_playground::Part;
 use leptos::{ev::SubmitEvent, prelude::*};
 
 use super::{
-    editor::{Editor, FormatButton},
+    editor::{CommandMenu, Editor, FormatButton},
     icon::{self, IconButton, icon},
 };
 use crate::model::Model;
@@ -17,6 +17,7 @@ pub fn Definitions() -> impl IntoView {
     let model = Model::get();
     let names = Memo::new(move |_| model.workspace.read().machines.keys().cloned().collect::<Vec<_>>());
     let is_naming = RwSignal::new(false);
+    let command = RwSignal::new(None);
     follow_cursor(model);
     let tab = move |part: Part| {
         let name = if let Part::Machine(name) = &part { name.clone() } else { "Definition".into() };
@@ -38,7 +39,7 @@ pub fn Definitions() -> impl IntoView {
         let own = part.clone();
         view! {
             <div class="tab-panel" hidden=move || *model.shown.read() != own>
-                <Editor part example="Paste a state machine here" />
+                <Editor part command example="Paste a state machine here, or press Ctrl+Space to start one" />
             </div>
         }
     };
@@ -56,6 +57,7 @@ pub fn Definitions() -> impl IntoView {
             <IconButton label="Add a machine to start" icon=icon::PLUS on:click=move |_| is_naming.update(|is| *is = !*is) />
             <span class="spacer" />
             <IconButton label="Delete this machine" icon=icon::BIN attr:hidden=is_main on:click=remove />
+            <CommandMenu command />
             {move || view! { <FormatButton part=model.shown.get() /> }}
         </header>
         <Show when=move || is_naming.get()>{naming(is_naming)}</Show>

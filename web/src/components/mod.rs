@@ -6,6 +6,7 @@ mod dialog;
 mod downloads;
 mod drawer;
 mod editor;
+mod editor_host;
 mod flow;
 mod graph;
 mod history;

@@ -28,10 +28,15 @@ const GROUPS: [(&str, &[Shortcut]); 4] = [
     (
         "Editing (on a Mac, ⌘ for Ctrl)",
         &[
+            ("Suggest what to type", "Ctrl+Space"),
+            ("Explain what is at the caret", "Ctrl+I"),
+            ("Go to the state", "F12 Ctrl+Click"),
+            ("Rename the state", "F2"),
             ("Find and replace", "Ctrl+F"),
             ("Undo", "Ctrl+Z"),
             ("Indent less, or more", "Ctrl+[ Ctrl+]"),
             ("Next problem", "F8"),
+            ("Fix the nearest problem", "Ctrl+."),
             ("Leave the editor", "Tab"),
         ],
     ),

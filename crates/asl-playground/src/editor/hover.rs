@@ -1,73 +1,124 @@
 //! What to say about the thing under the pointer.
 
-use asl_query::JSONATA_FUNCTIONS;
+use asl_query::{Ambient, JSONATA_FUNCTIONS, Problem};
 use asl_syntax::{ERROR_NAMES, Node, Outline, Span, StateType, Takes};
 use asl_value::Value;
 
 use super::{
     Documents,
+    glossary::term,
     place::{Place, Spot},
     reference::{reference_before, word_end},
     snippet::{INTRINSICS, purpose},
     state_name_at,
 };
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Hover {
     pub span: Span,
     pub title: String,
     pub text: String,
-    /// What the path under the pointer selects in the current run.
+    /// Of the path under the pointer, and then of the expression around it.
+    pub readings: Vec<Reading>,
+    /// The glossary's name for it.
+    pub term: Option<&'static str>,
+}
+
+/// What a path or an expression comes to in the run.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reading {
+    pub caption: String,
     pub value: Option<Value>,
 }
 
 pub fn hover(text: &str, outline: &Outline, offset: usize, documents: &Documents) -> Option<Hover> {
     let offset = text.floor_char_boundary(offset);
     let place = Place::find(text, outline, &outline.document, offset)?;
-    let says =
-        |span, title: &str, text: &str| Some(Hover { span, title: title.into(), text: text.into(), value: None });
     let span = match place.spot {
         Spot::Key(member) => member.key_span,
         Spot::Scalar(node) => node.span,
         Spot::Gap => return None,
     };
+    let says = |title: &str, text: &str, term| {
+        Some(Hover { span, title: title.into(), text: text.into(), readings: Vec::new(), term })
+    };
     if let Some(state) = state_name_at(outline, offset).map(|id| &outline[id]) {
         let state_type = state.state_type?;
         let title = format!("{}: {} state, {}", state.name, state_type.name(), state.language.name());
-        return says(span, &title, state.node.get("Comment").and_then(Node::as_str).unwrap_or(purpose(state_type)));
+        return says(&title, state.node.get("Comment").and_then(Node::as_str).unwrap_or(purpose(state_type)), None);
     }
     match (place.spot, place.takes()) {
-        (Spot::Key(member), None) => says(span, &member.key, place.shape.field(&member.key)?.meaning),
+        (Spot::Key(member), None) => says(&member.key, place.shape.field(&member.key)?.meaning, term(&member.key)),
+        (Spot::Key(member), Some(Takes::Template)) if !place.is_jsonata() => {
+            let name = member.key.strip_suffix(".$")?;
+            says(&member.key, &format!("The .$ has the value evaluated. The key becomes {name}."), term("Parameters"))
+        }
         (Spot::Scalar(node), _) if place.is_expression(node) => expression(text, &place, node, offset, documents),
         (Spot::Scalar(node), Some(Takes::Texts)) => {
             let (name, meaning) = ERROR_NAMES.iter().find(|(name, _)| node.as_str() == Some(name))?;
-            says(span, name, meaning)
+            says(name, meaning, term("ErrorEquals"))
         }
         (Spot::Scalar(node), Some(Takes::OneOf(_))) => {
             let state_type = StateType::named(node.as_str()?)?;
-            says(span, state_type.name(), purpose(state_type))
+            says(state_type.name(), purpose(state_type), term(state_type.name()))
         }
         _ => None,
     }
 }
 
 fn expression(text: &str, place: &Place, node: &Node, offset: usize, documents: &Documents) -> Option<Hover> {
-    let whole = node.as_str().filter(|path| !place.is_jsonata() && path.starts_with('$'));
+    let whole = node.as_str()?;
+    let is_path = !place.is_jsonata() && whole.starts_with('$');
     let ahead = text[offset..].len() - text[offset..].trim_start_matches(['$', '.']).len();
-    let span = whole.map_or_else(|| reference_before(text, node.span, word_end(text, offset + ahead)), |_| node.span);
-    let mut name = whole.unwrap_or(&text[span.range()]);
+    let span = if is_path { node.span } else { reference_before(text, node.span, word_end(text, offset + ahead)) };
+    let mut name = if is_path { whole } else { &text[span.range()] };
     if name == "States" {
         name = &text[span.start..word_end(text, text.ceil_char_boundary(span.end + 1))];
     }
     let function = JSONATA_FUNCTIONS.iter().find(|function| name.strip_prefix('$') == Some(function.name));
     let intrinsic = INTRINSICS.iter().find(|(signature, _)| signature.split('(').next() == Some(name));
-    let value = place.select(name, documents);
-    let (title, text) = match (&value, function, intrinsic) {
-        (Some(value), ..) => (name.into(), value.type_name()),
-        (_, Some(function), _) if place.is_jsonata() => (function.signature(), function.summary),
-        (.., Some((signature, summary))) => (signature.to_string(), *summary),
-        _ if name.starts_with('$') && documents.input.is_some() => (name.into(), "Nothing is here in this run."),
-        _ => return None,
+    let about = |title: String, text: &str, term| Hover { span, title, text: text.into(), term, ..Hover::default() };
+    let mut hover = match (place.read_path(name, documents), function, intrinsic) {
+        (Some(reading), ..) => {
+            let is_context = name.starts_with("$$") || name.starts_with("$states.context");
+            Hover { readings: vec![reading], ..about(name.into(), "", is_context.then_some("Context object")) }
+        }
+        (_, Some(function), _) if place.is_jsonata() => about(function.signature(), function.summary, term("JSONata")),
+        (.., Some((signature, summary))) => about(signature.to_string(), summary, Some("Intrinsic function")),
+        _ => Hover { span: node.span, ..Hover::default() },
     };
-    Some(Hover { span, title, text: text.into(), value })
+    if !is_path && (hover.readings.is_empty() || place.source(whole).trim() != name) {
+        hover.readings.extend(place.read_whole(whole, documents));
+    }
+    (!hover.title.is_empty() || !hover.readings.is_empty()).then_some(hover)
+}
+
+impl Place<'_> {
+    /// There is no reading if the run lacks the document that the path starts from.
+    fn read_path(&self, path: &str, documents: &Documents) -> Option<Reading> {
+        let (document, _) = self.root(path, documents).filter(|(_, value)| value.is_some())?;
+        self.parse(path)?;
+        let value = self.select(path, documents);
+        let caption = match (&value, self.field?.name) {
+            (Some(_), "ResultPath") => format!("The result replaces this, in {document}"),
+            (None, "ResultPath") => format!("The result is added to {document} here"),
+            (Some(_), _) => format!("In {document}"),
+            (None, _) => format!("Nothing is here in {document}"),
+        };
+        Some(Reading { caption, value })
+    }
+
+    fn read_whole(&self, whole: &str, documents: &Documents) -> Option<Reading> {
+        let expression = self.parse(self.source(whole))?;
+        let on = |day: i64| self.evaluate(&expression, documents, Ambient::new(day * 86_400_001, day as u64));
+        let (caption, value) = match on(20_000)? {
+            Ok(value) if on(20_400)?.is_ok_and(|other| other == value) => ("gives".into(), Some(value)),
+            Ok(_) => ("depends on the clock or on chance. Data flow shows what it gave".into(), None),
+            Err(Problem::Undefined) => ("gives nothing, which fails the state".into(), None),
+            Err(Problem::Jsonata(error)) => (format!("fails: {}", error.message), None),
+            Err(Problem::Intrinsic(detail)) => (format!("fails: {detail}"), None),
+            Err(_) => ("fails".into(), None),
+        };
+        Some(Reading { caption: format!("The expression {caption}"), value })
+    }
 }

@@ -1,8 +1,8 @@
 //! The path or name under the caret in an expression, and the data that it stands for.
 
-use asl_query::{Path, Root};
+use asl_query::{Ambient, Evaluator, Expression, Intrinsic, Jsonata, Path, Problem, Scope};
 use asl_syntax::{Node, QueryLanguage, Shape, Span, StateType, Takes};
-use asl_value::{Object, Value};
+use asl_value::Value;
 
 use super::{Documents, place::Place};
 
@@ -40,34 +40,87 @@ impl Place<'_> {
         input.into_iter().chain(outcome).chain([("context", documents.context.as_ref())]).collect()
     }
 
-    /// What `$` is here.
-    fn current<'d>(&self, documents: &'d Documents) -> Option<&'d Value> {
+    /// What `$` is here, by name and by value.
+    fn current<'d>(&self, documents: &'d Documents) -> (&'static str, Option<&'d Value>) {
         let has_no_result = matches!(self.state_type, Some(StateType::Choice | StateType::Wait | StateType::Succeed));
-        let document = match self.field?.name {
-            "InputPath" | "ResultPath" => &documents.input,
-            "Assign" if self.shape == Shape::Catcher => &documents.error_output,
-            _ if has_no_result => &documents.effective_input,
-            "ResultSelector" | "Assign" => &documents.result,
-            "OutputPath" => &documents.merged,
-            _ => &documents.effective_input,
+        let effective_input = ("the effective input", &documents.effective_input);
+        let (name, document) = match self.field.map_or("", |field| field.name) {
+            _ if self.is_jsonata() => ("the state's input", &documents.input),
+            "InputPath" | "ResultPath" => ("the raw input", &documents.input),
+            "Assign" if self.shape == Shape::Catcher => ("the error output", &documents.error_output),
+            _ if has_no_result => effective_input,
+            "ResultSelector" | "Assign" => ("the result", &documents.result),
+            "OutputPath" => ("what ResultPath made", &documents.merged),
+            _ => effective_input,
         };
-        document.as_ref()
+        (name, document.as_ref())
     }
 
-    /// What a path selects. Plain JSONata paths read the same way, as paths from a variable.
-    pub(super) fn select(&self, path: &str, documents: &Documents) -> Option<Value> {
-        let path = Path::parse(path).ok()?;
-        let document = match &path.root {
-            Root::Variable(name) if self.is_jsonata() && name == "states" => {
-                let members = self.states(documents).into_iter();
-                members.filter_map(|(name, value)| Some((name.into(), value?.clone()))).collect::<Object>().into()
+    /// The document that a path starts from, by name and by value.
+    pub(super) fn root<'d>(&self, path: &str, documents: &'d Documents) -> Option<(&'static str, Option<&'d Value>)> {
+        let context = ("the context object", documents.context.as_ref());
+        let mut words = path.strip_prefix('$')?.split(|c| !is_word(c));
+        match (words.next()?, self.is_jsonata()) {
+            ("states", true) => {
+                let member = words.next()?;
+                let (_, value) = self.states(documents).into_iter().find(|(name, _)| *name == member)?;
+                Some(match member {
+                    "context" => context,
+                    "result" => ("the result", value),
+                    "errorOutput" => ("the error output", value),
+                    _ => self.current(documents),
+                })
             }
-            Root::Variable(name) => documents.variables.get(name)?.clone(),
-            _ if self.is_jsonata() => return None,
-            Root::Context => documents.context.clone()?,
-            Root::Input => self.current(documents)?.clone(),
+            ("", false) if path.starts_with("$$") => Some(context),
+            ("", false) => Some(self.current(documents)),
+            (name, _) => Some(("the variables on entry", documents.variables.get(name))),
+        }
+    }
+
+    /// An evaluated string, without any `{% %}`.
+    pub(super) fn source<'s>(&self, string: &'s str) -> &'s str {
+        string.strip_prefix("{%").and_then(|rest| rest.strip_suffix("%}")).unwrap_or(string)
+    }
+
+    pub(super) fn parse(&self, source: &str) -> Option<Expression> {
+        match source {
+            _ if self.is_jsonata() => Jsonata::parse(source).ok().map(Expression::Jsonata),
+            _ if source.starts_with('$') => Path::parse(source).ok().map(Expression::Path),
+            _ => Intrinsic::parse(source).ok().map(Expression::Intrinsic),
+        }
+    }
+
+    /// There is no answer if the run lacks a document that the expression may need.
+    pub(super) fn evaluate(
+        &self,
+        expression: &Expression,
+        documents: &Documents,
+        mut ambient: Ambient,
+    ) -> Option<Result<Value, Problem>> {
+        let (members, text) = (self.states(documents), expression.text());
+        let reads =
+            |name: &str| text.contains(&format!("$states.{name}")) || (name == "context" && text.contains("$$"));
+        if members.iter().any(|(name, value)| value.is_none() && reads(name)) {
+            return None;
+        }
+        let outcome = members.into_iter().find(|(name, _)| !matches!(*name, "input" | "context"));
+        let mut scope = Scope {
+            input: self.current(documents).1?,
+            outcome: outcome.and_then(|(name, value)| Some((name, value?))),
+            variables: &documents.variables,
+            context: &|_| documents.context.clone().unwrap_or_default(),
+            ambient: &mut ambient,
+            evaluator: &mut Evaluator::default(),
         };
-        path.select(&document).ok()
+        Some(expression.evaluate(&mut scope).map_err(|error| error.problem))
+    }
+
+    /// What a path of either language selects.
+    pub(super) fn select(&self, path: &str, documents: &Documents) -> Option<Value> {
+        match self.parse(path)? {
+            Expression::Path(path) => documents.select(&path, self.current(documents).1),
+            expression => self.evaluate(&expression, documents, Ambient::new(0, 0))?.ok(),
+        }
     }
 }
 

@@ -24,6 +24,30 @@ pub(super) const INTRINSICS: [(&str, &str); 18] = [
     ("States.UUID()", "A random version 4 UUID."),
 ];
 
+/// The commonest integrations.
+pub(super) const RESOURCES: [(&str, &str); 14] = [
+    ("arn:aws:states:::lambda:invoke", "Calls a Lambda function. Its answer comes back under Payload."),
+    ("arn:aws:states:::lambda:invoke.waitForTaskToken", "Calls a Lambda function, then waits for a callback."),
+    ("arn:aws:states:::http:invoke", "Calls an HTTPS API."),
+    ("arn:aws:states:::dynamodb:getItem", "Reads an item from a table."),
+    ("arn:aws:states:::dynamodb:putItem", "Writes an item to a table."),
+    ("arn:aws:states:::dynamodb:updateItem", "Changes an item in a table."),
+    ("arn:aws:states:::sqs:sendMessage", "Puts a message in a queue."),
+    ("arn:aws:states:::sqs:sendMessage.waitForTaskToken", "Puts a message in a queue, then waits for a callback."),
+    ("arn:aws:states:::sns:publish", "Publishes to a topic."),
+    ("arn:aws:states:::events:putEvents", "Sends events to EventBridge."),
+    ("arn:aws:states:::aws-sdk:s3:getObject", "Reads an object, through the SDK."),
+    ("arn:aws:states:::ecs:runTask.sync", "Runs a container, and waits for it to stop."),
+    ("arn:aws:states:::states:startExecution.sync:2", "Runs another machine, and waits for its output."),
+    ("arn:aws:states:us-east-1:123456789012:activity:work", "Waits for a worker that polls."),
+];
+
+/// The smallest machine worth adding to.
+pub(super) fn machine(language: QueryLanguage) -> Value {
+    let states = object! { "Hello" => object! { "Type" => "Pass", "End" => true } };
+    object! { "QueryLanguage" => language.name(), "StartAt" => "Hello", "States" => states }
+}
+
 pub(super) fn purpose(state_type: StateType) -> &'static str {
     match state_type {
         StateType::Task => "Calls a function, a service or a worker, and waits for its answer.",

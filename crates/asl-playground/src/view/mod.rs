@@ -2,6 +2,7 @@
 
 mod beat;
 mod colours;
+mod editing;
 mod fix;
 mod history;
 mod offsets;
@@ -23,6 +24,7 @@ use serde::{Deserialize, Serialize};
 
 pub use beat::Beat;
 pub use colours::{Colours, NodeColour};
+pub use editing::{CompletionView, HoverView, MarksView, StateName};
 pub use fix::FixView;
 pub use history::{EventRow, Filter, HistoryView};
 pub use outcome::{Failure, Outcome};

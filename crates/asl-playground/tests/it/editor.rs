@@ -1,6 +1,6 @@
-//! Completion, hover and renaming. `‸` marks the caret.
+//! Completion and hover, given the data that a state sees. `‸` marks the caret.
 
-use asl_playground::editor::{Completion, Documents, complete, definition, hover, rename, state_name_at};
+use asl_playground::editor::{Completion, Documents, complete, hover, is_invited};
 use asl_query::Intrinsic;
 use asl_syntax::{Options, Outline, check};
 use asl_value::Value;
@@ -40,9 +40,9 @@ fn offers(marked: &str, expected: Expect) {
 }
 
 fn accept(marked: &str, label: &str) -> String {
-    let Completion { span, mut text, caret, .. } =
+    let Completion { span, mut text, selection, .. } =
         completions(marked).into_iter().find(|offer| offer.label == label).unwrap();
-    text.insert(caret, '‸');
+    text.insert(selection.end, '‸');
     let mut whole = marked.replace('‸', "");
     whole.replace_range(span.range(), &text);
     whole
@@ -52,8 +52,12 @@ fn accept(marked: &str, label: &str) -> String {
 fn hovers(marked: &str, expected: Expect) {
     let (text, outline, offset) = split(marked);
     let hover = hover(&text, &outline, offset, &documents()).unwrap();
-    let value = hover.value.map(|value| format!(" = {}", value.to_json())).unwrap_or_default();
-    expected.assert_eq(&format!("{} | {}{value}", hover.title, hover.text));
+    let readings = hover.readings.into_iter().map(|reading| match reading.value {
+        Some(value) => format!("{}: {}", reading.caption, value.to_json()),
+        None => reading.caption,
+    });
+    let parts = [hover.title, hover.text].into_iter().chain(readings).filter(|part| !part.is_empty());
+    expected.assert_eq(&parts.collect::<Vec<_>>().join(" | "));
 }
 
 #[test]
@@ -92,7 +96,7 @@ fn a_field_comes_with_its_punctuation() {
 
 #[test]
 fn values_are_states_of_the_scope_errors_or_the_fields_own() {
-    offers(&machine(r#""Type": "Pass", "Next": ‸"#), expect!["A, Done"]);
+    offers(&machine(r#""Type": "Pass", "Next": ‸"#), expect!["Done, A"]);
     offers(&machine(r#""Type": "Map", "ItemProcessor": {"StartAt": "‸", "States": {"In": {}}}"#), expect!["In"]);
     offers(&machine(r#""Type": "Task", "Catch": [{"ErrorEquals": ["la‸"]}]"#), expect!["Late"]);
     offers("States:\n  A:\n    Type: Pa‸", expect!["Pass, Parallel"]);
@@ -163,15 +167,17 @@ fn hover_gives_meanings_and_current_values() {
             "ResultPath | Where the result goes in the raw input. $, the default, replaces the input; null drops the result."
         ],
     );
-    hovers(&machine(r#""Type": "Task", "InputPath": "$.or‸der.id""#), expect!["$.order.id | number = 7"]);
-    hovers(&machine(r#""Type": "Task", "InputPath": "$.no‸ne""#), expect!["$.none | Nothing is here in this run."]);
+    hovers(&machine(r#""Type": "Task", "InputPath": "$.or‸der.id""#), expect!["$.order.id | In the raw input: 7"]);
+    hovers(&machine(r#""Type": "Task", "InputPath": "$.no‸ne""#), expect!["$.none | Nothing is here in the raw input"]);
     hovers(
         &machine(r#""Type": "Pass", "Assign": {"a.$": "Sta‸tes.UUID()"}"#),
-        expect!["States.UUID() | A random version 4 UUID."],
+        expect![
+            "States.UUID() | A random version 4 UUID. | The expression depends on the clock or on chance. Data flow shows what it gave"
+        ],
     );
     hovers(
         &machine(r#""Type": "Pass", "QueryLanguage": "JSONata", "Output": "{% $states.input.order.i‸d + 1 %}""#),
-        expect!["$states.input.order.id | number = 7"],
+        expect!["$states.input.order.id | In the state's input: 7 | The expression gives: 8"],
     );
     hovers(
         &machine(r#""Type": "Pass", "Next": "Do‸ne""#),
@@ -180,21 +186,79 @@ fn hover_gives_meanings_and_current_values() {
 }
 
 #[test]
-fn a_state_is_found_and_renamed_from_any_use() {
-    let (text, outline, offset) =
-        split("StartAt: ‸A\nStates:\n  A: # first\n    Type: Pass\n    Result: A\n    Next: 'A'\n  B: {}");
-    assert_eq!(definition(&outline, offset).unwrap().start, text.find("A: #").unwrap());
-    let state = state_name_at(&outline, offset).unwrap();
+fn hover_evaluates_the_whole_expression_unless_chance_or_missing_data_decides_it() {
+    let output =
+        |expression: &str| machine(&format!(r#""Type": "Task", "QueryLanguage": "JSONata", "Output": "{expression}""#));
+    hovers(&output("{% $total ‸* 2 %}"), expect!["The expression gives: 24"]);
+    hovers(
+        &output("{% $states.input.order.lines.s‸ku %}"),
+        expect![[r#"$states.input.order.lines.sku | In the state's input: "a""#]],
+    );
+    hovers(
+        &output("{% $states.input.no‸ne & $states.result.Payload %}"),
+        expect![[r#"$states.input.none | Nothing is here in the state's input | The expression gives: "1""#]],
+    );
+    hovers(&output("{% ($x := 2; $‸x + 1) %}"), expect!["The expression gives: 3"]);
+    hovers(&output("{‸% $states.input.none %}"), expect!["The expression gives nothing, which fails the state"]);
+    hovers(
+        &output("{‸% $now() %}"),
+        expect!["The expression depends on the clock or on chance. Data flow shows what it gave"],
+    );
+    hovers(
+        &machine(r#""Type": "Pass", "Parameters": {"a.$": "States.MathAdd($.i‸d, 1)"}"#),
+        expect!["$.id | In the effective input: 7 | The expression gives: 8"],
+    );
+    hovers(
+        &machine(r#""Type": "Task", "ResultPath": "$.pa‸id""#),
+        expect!["$.paid | The result is added to the raw input here"],
+    );
+    let (text, outline, offset) = split(&machine(r#""Type": "Task", "OutputPath": "$.a‸""#));
+    assert_eq!(hover(&text, &outline, offset, &documents()), None);
+}
+
+#[test]
+fn offers_come_unasked_only_where_enter_would_not_end_a_line() {
+    let is_shown = |marked: &str| {
+        let offers = completions(marked);
+        !offers.is_empty() && is_invited(&marked.replace('‸', ""), marked.find('‸').unwrap(), &offers)
+    };
+    for fields in [r#""‸""#, r#""Type": ‸"#, r#""Type": "Pa‸""#, r#""Type": "Pass", "InputPath": "$.‸""#] {
+        assert!(is_shown(&machine(fields)), "{fields}");
+    }
+    for fields in ["‸", r#""Type": "Pass"‸"#, r#""Type": "Pass",‸"#, r#""Type": "Pass", "End": true‸"#] {
+        assert!(!is_shown(&machine(fields)), "{fields}");
+    }
+    assert!(!is_shown("States:\n  A:\n    Type: Pass\n    Next: A‸\n  AB: {}"));
+    assert!(!is_shown("States:\n  A:\n    Type: Task\n    Retry:\n    - ErrorEquals: ‸"));
+}
+
+#[test]
+fn a_new_state_gets_its_comma_and_the_name_that_is_waiting_for_it() {
+    let text = "{\"StartAt\": \"A\", \"States\": {\n  \"A\": {\"Type\": \"Pass\", \"Next\": \"Ship\"}\n  suc‸\n}}";
     expect![[r#"
-        StartAt: "Say: hi"
-        States:
-          "Say: hi": # first
-            Type: Pass
-            Result: A
-            Next: "Say: hi"
-          B: {}"#]]
-    .assert_eq(&rename(&text, &outline, state, "Say: hi").unwrap().apply(&text));
-    assert_eq!(rename(&text, &outline, state, "B"), Err("There is already a state named B.".into()));
+        {"StartAt": "A", "States": {
+          "A": {"Type": "Pass", "Next": "Ship"},
+          "Ship": {
+            "Type": "Succeed"
+          }‸
+        }}"#]]
+    .assert_eq(&accept(text, "Succeed state"));
+}
+
+#[test]
+fn every_machine_and_resource_that_is_offered_is_valid() {
+    let task = r#"{"StartAt": "A", "States": {"A": {"Type": "Task", "Resource": "‸", "Parameters": {"token.$": "$$.Task.Token"}, "End": true}}}"#;
+    for (marked, count) in [("‸", 2), (task, 14)] {
+        let offers = completions(marked);
+        assert_eq!(offers.len(), count);
+        for offer in offers {
+            let text = accept(marked, &offer.label).replace('‸', "");
+            let diagnostics = check(&text, &Options::default()).diagnostics;
+            let errors: Vec<_> =
+                diagnostics.iter().filter(|it| it.is_error() && !it.location.contains("Parameters")).collect();
+            assert!(errors.is_empty(), "{text}: {errors:?}");
+        }
+    }
 }
 
 #[test]

@@ -77,7 +77,8 @@ fn mermaid_nests_branches_and_marks_rules_and_catchers() {
           s2 -->|"$.n #60; 3"| s1
           s2 -->|"Default"| s3
           s3 --> s4
-    "#]].assert_eq(&exported(workspace(definition), Export::Mermaid).unwrap());
+    "#]]
+    .assert_eq(&exported(workspace(definition), Export::Mermaid).unwrap());
 }
 
 #[test]

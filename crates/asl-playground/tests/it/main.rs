@@ -3,6 +3,7 @@
 
 mod course;
 mod details;
+mod editing;
 mod editor;
 mod engine;
 mod explain;

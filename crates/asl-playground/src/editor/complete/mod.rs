@@ -1,15 +1,18 @@
 //! What can be typed at the caret.
 
 mod expression;
+mod member;
 
-use asl_syntax::{ERROR_NAMES, Field, Node, Notation, Outline, Rewriter, Span, StateType, Takes};
-use asl_value::Value;
+use std::collections::BTreeSet;
+
+use asl_syntax::{ERROR_NAMES, Node, Notation, Outline, QueryLanguage, Rewriter, Shape, Span, StateType, Takes};
+use serde::{Deserialize, Serialize};
 
 use super::{
     Documents,
     place::{Place, Spot},
     reference::{is_word, word_end},
-    snippet::{self, purpose},
+    snippet::{self, RESOURCES, purpose},
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -21,11 +24,12 @@ pub struct Completion {
     /// What `text` replaces.
     pub span: Span,
     pub text: String,
-    /// Where in `text` the caret goes.
-    pub caret: usize,
+    /// The part of `text` that is then selected. It is often just a caret.
+    pub selection: Span,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum CompletionKind {
     Field,
     Value,
@@ -43,6 +47,9 @@ const MOST_OFFERED: usize = 200;
 /// Already narrowed to what has been typed, with those that start with it first.
 pub fn complete(text: &str, outline: &Outline, offset: usize, documents: &Documents) -> Vec<Completion> {
     let offset = text.floor_char_boundary(offset);
+    if text.trim_start_matches('\u{feff}').trim().chars().all(is_word) {
+        return machines(text);
+    }
     let line = &text[text[..offset].rfind('\n').map_or(0, |newline| newline + 1)..offset];
     let rest = text[word_end(text, offset)..].lines().next().unwrap_or_default();
     // A YAML key that has no colon yet does not parse, so the text is read again as if it had one.
@@ -62,6 +69,11 @@ pub fn complete(text: &str, outline: &Outline, offset: usize, documents: &Docume
         Spot::Scalar(node) if !node.span.range().is_empty() => (node.span, true),
         _ => (Span::empty(offset), false),
     };
+    let written = text.get(span.range()).unwrap_or_default();
+    let is_closed = written.len() > 1 && ['"', '\''].iter().any(|&it| written.starts_with(it) && written.ends_with(it));
+    if is_closed && offset == span.end {
+        return Vec::new();
+    }
     let rewriter = Rewriter { text, notation: outline.notation };
     let typed = text.get(span.start..offset).unwrap_or_default().trim_matches(['"', '\'']).to_lowercase();
     let indent = " ".repeat(line.len() - line.trim_start_matches([' ', '-', '\t']).len());
@@ -72,13 +84,50 @@ pub fn complete(text: &str, outline: &Outline, offset: usize, documents: &Docume
         }
         (Spot::Key(_) | Spot::Gap, None) => offers.fields(has_value),
         (Spot::Key(_) | Spot::Gap, Some(Takes::States)) if !has_value => offers.states(),
-        (_, Some(Takes::Texts)) if place.field.is_some_and(|field| field.name == "ErrorEquals") => offers.errors(),
-        (Spot::Scalar(_), Some(takes)) => offers.values(takes),
+        (_, Some(Takes::Texts)) if place.field.is_some_and(|field| field.name == "ErrorEquals") => {
+            offers.errors(documents)
+        }
+        (Spot::Scalar(_), Some(takes)) => {
+            offers.values(takes);
+            offers.empty_expression();
+        }
         _ => {}
     }
     let Offers { mut list, typed, .. } = offers;
     list.sort_by_key(|completion| !completion.label.to_lowercase().starts_with(&typed));
     list
+}
+
+/// Whether to show the offers unasked. Enter takes the first, so they stay away wherever a line may be ending.
+pub fn is_invited(text: &str, offset: usize, offers: &[Completion]) -> bool {
+    use CompletionKind::{Error, State, Value};
+    let before = &text[..text.floor_char_boundary(offset)];
+    let is_typing = before.ends_with(|c| is_word(c) || "\"'$.".contains(c));
+    let starts_value = before.ends_with(": ") && offers.iter().any(|offer| matches!(offer.kind, Value | State));
+    let is_finished = offers.iter().any(|offer| {
+        text[offer.span.range()] == offer.text && (offers.len() == 1 || matches!(offer.kind, Value | State | Error))
+    });
+    (is_typing || starts_value) && !is_finished
+}
+
+/// For a text that has nothing yet.
+fn machines(text: &str) -> Vec<Completion> {
+    let machine = |(language, detail): (QueryLanguage, &str)| {
+        let json = snippet::machine(language).to_pretty_json();
+        Completion {
+            label: format!("State machine in {}", language.name()),
+            kind: CompletionKind::Snippet,
+            detail: detail.into(),
+            span: Span::new(0, text.len()),
+            selection: Span::empty(json.rfind("\"Pass\",").map_or(0, |at| at + 7)),
+            text: json,
+        }
+    };
+    let choices = [
+        (QueryLanguage::Jsonata, "Shapes data with {% %} expressions, in Arguments and Output."),
+        (QueryLanguage::JsonPath, "Shapes data with $.paths, in InputPath, Parameters, ResultPath and the rest."),
+    ];
+    choices.map(machine).into()
 }
 
 struct Offers<'a> {
@@ -96,8 +145,8 @@ impl Offers<'_> {
     /// The caret goes `back` bytes before the end of `text`.
     fn add(&mut self, kind: CompletionKind, label: &str, detail: &str, text: String, back: usize) {
         if self.list.len() < MOST_OFFERED && label.to_lowercase().contains(self.typed.trim_start_matches('$')) {
-            let (label, detail, caret) = (label.into(), detail.into(), text.len() - back);
-            self.list.push(Completion { label, kind, detail, span: self.span, text, caret });
+            let (label, detail, selection) = (label.into(), detail.into(), Span::empty(text.len() - back));
+            self.list.push(Completion { label, kind, detail, span: self.span, text, selection });
         }
     }
 
@@ -105,64 +154,21 @@ impl Offers<'_> {
         self.add(kind, string, detail, self.rewriter.string(self.span, string).text, 0);
     }
 
-    /// A new JSON member needs a comma if another follows it.
-    fn comma(&self) -> &'static str {
-        let is_followed = self.rewriter.text[self.span.end..].trim_start().starts_with('"');
-        if self.outline.notation == Notation::Json && is_followed { "," } else { "" }
-    }
-
-    fn fields(&mut self, has_value: bool) {
-        let Place { object, shape, language, .. } = *self.place;
-        let span = self.span;
-        let has = |name: &str| object.member(name).is_some_and(|member| member.key_span.start != span.start);
-        let rival = |name: &str| match name {
-            "Next" => "End".into(),
-            "End" => "Next".into(),
-            _ => name.strip_suffix("Path").filter(|&stem| stem != "Result").map_or(format!("{name}Path"), String::from),
-        };
-        let is_free = |field: &&Field| !has(field.name) && (field.name == "Result" || !has(&rival(field.name)));
-        for field in shape.fields().filter(|field| field.is_in(language)).filter(is_free) {
-            if has_value {
-                self.add_string(CompletionKind::Field, field.name, field.meaning);
-                continue;
-            }
-            let (blank, back) = match field.takes {
-                _ if field.name == "Condition" => ("\"{%  %}\"", 4),
-                Takes::Flag => ("true", 0),
-                Takes::Integer(..) | Takes::Number(..) | Takes::Anything => ("", 0),
-                Takes::Path | Takes::PathOrNull => ("\"$.\"", 1),
-                Takes::Template | Takes::States | Takes::Object(_) => ("{}", 1),
-                Takes::Items | Takes::Texts => ("[]", 1),
-                Takes::List(_) => ("[{}]", 2),
-                Takes::Text | Takes::Timestamp | Takes::OneOf(_) | Takes::StateName => ("\"\"", 1),
-            };
-            let needs_marks = self.outline.notation == Notation::Json || back == 0 || back == 4;
-            let (blank, back) = if needs_marks { (blank, back) } else { ("", 0) };
-            let text = format!("{}: {blank}{}", self.rewriter.spell(field.name), self.comma());
-            self.add(CompletionKind::Field, field.name, field.meaning, text, back + self.comma().len());
+    /// In a string that has just been opened, where JSONata can stand.
+    fn empty_expression(&mut self) {
+        let can_compute = self.place.field.is_some_and(|field| {
+            field.is_computable || field.name == "Condition" || matches!(field.takes, Takes::Template | Takes::Anything)
+        });
+        if self.place.is_jsonata() && can_compute && self.rewriter.text[self.span.range()].starts_with(['"', '\'']) {
+            let text = "\"{% $states.input %}\"".into();
+            self.add(CompletionKind::Snippet, "{% %}", "A JSONata expression.", text, 4);
         }
     }
 
-    fn states(&mut self) {
-        let others = self.place.container.members().iter().filter(|member| member.value.is_object());
-        let target = others.map(|member| member.key.as_str()).next_back().unwrap_or_default();
-        let line_break = format!("{}{}", self.rewriter.newline(), self.indent);
-        for state_type in StateType::ALL {
-            let state = snippet::state(self.outline, state_type, target);
-            let name = self.rewriter.spell(&snippet::free_name(self.outline, state_type.name()));
-            let text = match (&state, self.outline.notation) {
-                (Value::Object(fields), Notation::Yaml) => {
-                    let fields = fields.iter().map(|(key, value)| format!("\n  {}", self.rewriter.member(key, value)));
-                    format!("{name}:{}", fields.collect::<String>())
-                }
-                _ => format!("{name}: {}{}", state.to_pretty_json(), self.comma()),
-            };
-            let label = format!("{} state", state_type.name());
-            self.add(CompletionKind::Snippet, &label, purpose(state_type), text.replace('\n', &line_break), 0);
+    fn errors(&mut self, documents: &Documents) {
+        for name in documents.errors.iter().filter(|name| !name.starts_with("States.")).collect::<BTreeSet<_>>() {
+            self.add_string(CompletionKind::Error, name, "Raised here in this run.");
         }
-    }
-
-    fn errors(&mut self) {
         ERROR_NAMES.iter().for_each(|(name, meaning)| self.add_string(CompletionKind::Error, name, meaning));
         let outline = self.outline;
         for state in outline.states.iter().filter(|state| state.state_type == Some(StateType::Fail)) {
@@ -173,19 +179,30 @@ impl Offers<'_> {
         }
     }
 
+    fn is_resource(&self) -> bool {
+        self.place.shape == Shape::State(StateType::Task) && self.place.field.is_some_and(|it| it.name == "Resource")
+    }
+
     fn values(&mut self, takes: Takes) {
         let outline = self.outline;
         match takes {
             Takes::OneOf(values) => values.iter().for_each(|value| {
                 self.add_string(CompletionKind::Value, value, StateType::named(value).map_or("", purpose));
             }),
+            Takes::Text if self.is_resource() => {
+                RESOURCES.iter().for_each(|(arn, meaning)| self.add_string(CompletionKind::Value, arn, meaning));
+            }
             Takes::Flag => {
                 ["true", "false"].into_iter().for_each(|flag| self.add(CompletionKind::Value, flag, "", flag.into(), 0))
             }
             Takes::StateName => {
                 let own = outline.scopes.iter().find(|scope| scope.node.span.start == self.place.object.span.start);
                 let around = outline.state_at(self.place.object.span.start).map(|id| &outline[outline[id].scope]);
-                for state in own.or(around).iter().flat_map(|scope| &scope.states).map(|&id| &outline[id]) {
+                let mut states: Vec<_> = own.or(around).iter().flat_map(|scope| &scope.states).collect();
+                // What follows in the text is the likeliest to come next, and the state itself the least.
+                let passed = states.partition_point(|&&id| outline[id].name_span.start < self.span.start);
+                states.rotate_left(passed);
+                for state in states.into_iter().map(|&id| &outline[id]) {
                     self.add_string(CompletionKind::State, &state.name, state.state_type.map_or("", StateType::name));
                 }
             }

@@ -1,0 +1,128 @@
+//! Renames a state everywhere in a workspace, and takes that back when the definition's editor undoes it.
+
+use asl_syntax::{Edit, Fix, Notation, Options, Outline, Rewriter, StateId};
+
+use super::targets;
+use crate::{Action, Part, Workspace};
+
+/// A workspace on both sides of a renaming.
+pub struct Renaming {
+    pub part: Part,
+    pub before: Workspace,
+    pub after: Workspace,
+}
+
+impl Renaming {
+    /// Call it before the part's text becomes `text`. If that does or undoes the renaming, whatever else names the
+    /// state goes along, unless it has been edited since.
+    pub fn follow(&self, workspace: &mut Workspace, text: &str) {
+        let ways = [(&self.before, &self.after), (&self.after, &self.before)];
+        let current = self.part.text(workspace);
+        let is_taken =
+            |(from, to): &(&Workspace, &Workspace)| self.part.text(from) == current && self.part.text(to) == text;
+        let Some((from, to)) = ways.into_iter().find(is_taken) else { return };
+        carry(&mut workspace.mocks, &from.mocks, &to.mocks);
+        carry(&mut workspace.test_cases, &from.test_cases, &to.test_cases);
+        carry(&mut workspace.actions, &from.actions, &to.actions);
+        carry(&mut workspace.notes, &from.notes, &to.notes);
+        carry(&mut workspace.recording, &from.recording, &to.recording);
+        carry(&mut workspace.exercise, &from.exercise, &to.exercise);
+    }
+}
+
+fn carry<T: Clone + PartialEq>(field: &mut T, from: &T, to: &T) {
+    if field == from {
+        field.clone_from(to);
+    }
+}
+
+/// `outline` is that of the part's text. The error says why the name will not do.
+pub fn rename(
+    workspace: &Workspace,
+    part: &Part,
+    outline: &Outline,
+    state: StateId,
+    name: &str,
+) -> Result<Workspace, String> {
+    let old = outline[state].name.as_str();
+    let prefix = if let Part::Machine(machine) = part { format!("{machine}/") } else { String::new() };
+    let names = Names { old: format!("{prefix}{old}"), new: format!("{prefix}{name}") };
+    let mut renamed = workspace.clone();
+    part.set_text(&mut renamed, in_definition(part.text(workspace), outline, state, name)?);
+    names.in_world(&mut renamed.mocks, &mut renamed.actions)?;
+    renamed.test_cases.iter_mut().try_for_each(|case| names.in_mocks(&mut case.mocks))?;
+    if let Some(note) = renamed.notes.remove(&names.old) {
+        renamed.notes.insert(names.new.clone(), note);
+    }
+    let steps = renamed.recording.iter_mut().flat_map(|recording| &mut recording.steps);
+    steps.for_each(|step| names.in_name(&mut step.name));
+    if let Some(exercise) = &mut renamed.exercise {
+        for check in &mut exercise.checks {
+            names.in_world(&mut check.mocks, &mut check.actions)?;
+            check.expect.calls.iter_mut().flatten().for_each(|call| names.in_name(call));
+        }
+        if let Some(solution) = exercise.solution.as_mut().filter(|_| prefix.is_empty()) {
+            let outline = asl_syntax::check(solution, &Options::default()).outline;
+            let mended = outline.state_named(old).and_then(|state| in_definition(solution, &outline, state, name).ok());
+            mended.into_iter().for_each(|mended| *solution = mended);
+        }
+    }
+    Ok(renamed)
+}
+
+fn in_definition(text: &str, outline: &Outline, state: StateId, name: &str) -> Result<String, String> {
+    if !(1..=80).contains(&name.chars().count()) {
+        return Err("A state's name has 1 to 80 characters.".into());
+    }
+    if outline.state_named(name).is_some_and(|other| other != state) {
+        return Err(format!("There is already a state named {name}."));
+    }
+    if outline[state].name_span.range().is_empty() {
+        return Err("Put the state in a machine first.".into());
+    }
+    let uses = targets(outline).filter(|target| target.state == Some(state)).map(|target| target.span);
+    let rewriter = Rewriter { text, notation: outline.notation };
+    Ok(edited(text, uses.chain([outline[state].name_span]).map(|span| rewriter.string(span, name))))
+}
+
+fn edited(text: &str, edits: impl IntoIterator<Item = Edit>) -> String {
+    Fix::new("", edits).apply(text)
+}
+
+/// As mocks have them: `machine/state` for a state of another machine.
+struct Names {
+    old: String,
+    new: String,
+}
+
+impl Names {
+    fn in_name(&self, name: &mut String) {
+        if *name == self.old {
+            name.clone_from(&self.new);
+        }
+    }
+
+    fn in_mocks(&self, mocks: &mut String) -> Result<(), String> {
+        let root = asl_syntax::read(mocks).root;
+        let Some(member) = root.member(&self.old).filter(|_| self.old != self.new) else { return Ok(()) };
+        if root.member(&self.new).is_some() {
+            return Err(format!("There are already mocks for {}. Remove them first.", self.new));
+        }
+        let edit = Rewriter { text: mocks, notation: Notation::Json }.string(member.key_span, &self.new);
+        *mocks = edited(mocks, [edit]);
+        Ok(())
+    }
+
+    fn in_world(&self, mocks: &mut String, actions: &mut [Action]) -> Result<(), String> {
+        for action in actions {
+            match action {
+                Action::Succeed { state, .. } | Action::Fail { state, .. } | Action::Heartbeat { state, .. } => {
+                    self.in_name(state);
+                }
+                Action::Redrive { mocks } => self.in_mocks(mocks)?,
+                Action::Wait { .. } => {}
+            }
+        }
+        self.in_mocks(mocks)
+    }
+}

@@ -1,0 +1,81 @@
+//! The session's answers to the editor of the definition that is shown.
+
+use asl_engine::VisitId;
+use asl_syntax::{Notation, Span, StateId};
+
+use super::Session;
+use crate::{
+    Part,
+    editor::{self, Documents, LastRun},
+    protocol::{Complete, Describe, FindState, Marks, Rename},
+    view::{CompletionView, HoverView, MarksView, StateName},
+};
+
+impl Session {
+    pub fn complete(&self, Complete { offset, is_asked }: Complete) -> Vec<CompletionView> {
+        let (text, offset) = (self.shown_text(), self.byte(offset));
+        let offers = editor::complete(text, &self.outline, offset, &self.documents(offset));
+        let is_wanted = is_asked || editor::is_invited(text, offset, &offers);
+        offers.into_iter().filter(|_| is_wanted).map(|offer| CompletionView::of(offer, &self.offsets)).collect()
+    }
+
+    pub fn describe(&self, Describe(offset): Describe) -> Option<HoverView> {
+        let offset = self.byte(offset);
+        let documents = self.documents(offset);
+        let hover = editor::hover(self.shown_text(), &self.outline, offset, &documents)?;
+        let state = editor::state_name_at(&self.outline, offset).map(|id| self.state_name(id));
+        Some(HoverView::of(hover, documents.source, state, &self.offsets))
+    }
+
+    pub fn find_state(&self, FindState(offset): FindState) -> Option<StateName> {
+        self.state_meant(offset).map(|id| self.state_name(id))
+    }
+
+    pub fn rename(&self, Rename { offset, name }: Rename) -> Result<String, String> {
+        let state = self.state_meant(offset).ok_or("There is no state here.")?;
+        let renamed = editor::rename(&self.workspace, &self.shown, &self.outline, state, name.trim())?;
+        serde_json::to_string(&renamed).map_err(|error| error.to_string())
+    }
+
+    pub fn marks(&self, Marks: Marks) -> MarksView {
+        let expressions = editor::expressions(self.shown_text(), &self.outline).into_iter();
+        let place = |offset| self.offsets.range(Span::empty(offset)).start;
+        let languages = editor::languages(&self.outline).into_iter();
+        MarksView {
+            is_yaml: self.outline.notation == Notation::Yaml,
+            expressions: expressions.map(|span| self.offsets.range(span)).collect(),
+            languages: languages.map(|(offset, language)| (place(offset), language.name().to_owned())).collect(),
+        }
+    }
+
+    fn shown_text(&self) -> &str {
+        self.shown.text(&self.workspace)
+    }
+
+    fn byte(&self, offset: usize) -> usize {
+        self.shown_text().floor_char_boundary(self.offsets.byte(offset))
+    }
+
+    /// The state that is named at a caret, or else the one that the caret is in.
+    fn state_meant(&self, offset: usize) -> Option<StateId> {
+        let offset = self.byte(offset);
+        editor::state_name_at(&self.outline, offset).or(self.outline.state_at(offset))
+    }
+
+    fn state_name(&self, id: StateId) -> StateName {
+        StateName { name: self.outline[id].name.to_string(), range: self.offsets.range(self.outline[id].name_span) }
+    }
+
+    fn documents(&self, offset: usize) -> Documents {
+        let last_run = LastRun {
+            outline: &self.outline,
+            trace: self.trace(),
+            colouring: &self.colouring,
+            cursor: VisitId(self.cursor as u32),
+            is_stale: self.is_stale,
+            input: (self.shown == Part::Definition).then_some(self.workspace.input.as_str()),
+        };
+        // In YAML, a value that is still to be typed starts past the end of its state.
+        last_run.documents(self.shown_text()[..offset].trim_end().len())
+    }
+}

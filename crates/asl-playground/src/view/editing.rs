@@ -1,0 +1,92 @@
+//! What the definition's editor is told. Offsets are the editor's own.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Offsets, shorten};
+use crate::{
+    course::{Collection, Place},
+    editor::{Completion, CompletionKind, Hover, Reading},
+};
+
+/// The most lines of a value that a hover shows, and the most characters of each.
+const MAX_LINES: usize = 14;
+const MAX_WIDTH: usize = 200;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct CompletionView {
+    pub label: String,
+    pub kind: CompletionKind,
+    pub detail: String,
+    /// What `text` replaces.
+    pub range: Range<usize>,
+    pub text: String,
+    /// What is then selected, from the start of `text`.
+    pub selection: Range<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct HoverView {
+    pub range: Range<usize>,
+    pub title: String,
+    pub text: String,
+    /// Each caption, with its value as JSON or else nothing.
+    pub readings: Vec<(String, String)>,
+    /// Where the values come from.
+    pub source: String,
+    /// A term of the glossary, and its link.
+    pub term: Option<(String, String)>,
+    /// The state that is named here.
+    pub state: Option<StateName>,
+}
+
+/// A state, and where its name is defined.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StateName {
+    pub name: String,
+    pub range: Range<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct MarksView {
+    pub is_yaml: bool,
+    pub expressions: Vec<Range<usize>>,
+    pub languages: Vec<(usize, String)>,
+}
+
+impl CompletionView {
+    pub(crate) fn of(completion: Completion, offsets: &Offsets) -> CompletionView {
+        let Completion { label, kind, detail, span, text, selection } = completion;
+        let selection = Offsets::new(&text).range(selection);
+        CompletionView { label: shorten(&label, 100), kind, detail, range: offsets.range(span), text, selection }
+    }
+}
+
+impl HoverView {
+    pub(crate) fn of(hover: Hover, source: String, state: Option<StateName>, offsets: &Offsets) -> HoverView {
+        let reading = |Reading { caption, value }| {
+            let json = value.map(|value| if value.size() <= 48 { value.to_json() } else { value.to_pretty_json() });
+            (shorten(&caption, 400), first_lines(&json.unwrap_or_default()))
+        };
+        let link = |term: &str| Place::new(Collection::Glossary, &term.to_lowercase().replace(' ', "-")).to_string();
+        HoverView {
+            range: offsets.range(hover.span),
+            title: shorten(&hover.title, MAX_WIDTH),
+            text: shorten(&hover.text, 600),
+            source: if hover.readings.is_empty() { String::new() } else { source },
+            readings: hover.readings.into_iter().map(reading).collect(),
+            term: hover.term.map(|term| (term.to_owned(), format!("#{}", link(term)))),
+            state,
+        }
+    }
+}
+
+fn first_lines(text: &str) -> String {
+    let mut lines: Vec<String> = text.lines().take(MAX_LINES).map(|line| shorten(line, MAX_WIDTH)).collect();
+    let left_out = text.lines().count() - lines.len();
+    lines.extend((left_out > 0).then(|| format!("… and {}", super::words::count(left_out, "more line"))));
+    lines.join("\n")
+}

@@ -1,0 +1,44 @@
+// The tooltip that says what a field means, or what a path comes to.
+
+import type { Extension } from "@codemirror/state";
+import { type EditorView, type Tooltip, closeHoverTooltips, hasHoverTooltips, hoverTooltip, keymap } from "@codemirror/view";
+
+import { element } from "../element";
+import { type Description, assistant } from "../host";
+import { goTo, startRenaming } from "./states";
+
+function draw(view: EditorView, { range, title, text, readings, source, term, state }: Description): HTMLElement {
+  const action = (label: string, key: string, onclick: () => void): HTMLElement =>
+    element("button", { onclick }, label, " ", element("kbd", {}, key));
+  const foot: (HTMLElement | undefined)[] = [
+    source ? element("span", {}, source) : undefined,
+    term && element("a", { href: term[1] }, `Glossary: ${term[0]}`),
+    state && state.range.start !== range.start ? action("Go to state", "F12", () => goTo(view, state)) : undefined,
+    state && action("Rename", "F2", () => startRenaming(view, state, range.start)),
+  ];
+  return element(
+    "div",
+    { className: "description", role: "tooltip" },
+    title && element("code", {}, title),
+    text && element("p", {}, text),
+    ...readings.flatMap(([caption, json]) => [
+      element("p", { className: "muted" }, caption, json ? ":" : "."),
+      json && element("pre", {}, json),
+    ]),
+    foot.some(Boolean) ? element("footer", {}, ...foot) : undefined,
+  );
+}
+
+async function source(view: EditorView, offset: number): Promise<Tooltip | null> {
+  const found: Description | undefined = await view.state.facet(assistant).describe(offset);
+  if (!found) return null;
+  return { pos: found.range.start, end: found.range.end, create: () => ({ dom: draw(view, found) }) };
+}
+
+function close(view: EditorView): boolean {
+  const wasOpen: boolean = hasHoverTooltips(view.state);
+  view.dispatch({ effects: closeHoverTooltips });
+  return wasOpen;
+}
+
+export const hover: Extension = [hoverTooltip(source, { hideOnChange: true }), keymap.of([{ key: "Escape", run: close }])];

@@ -1,0 +1,51 @@
+// What the worker has drawn over a definition: a tint on whatever is evaluated, and each state's language.
+
+import { StateEffect, StateField } from "@codemirror/state";
+import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
+
+import type { Range } from "../decorations";
+import { element } from "../element";
+
+export interface Marks {
+  isYaml: boolean;
+  expressions: Range[];
+  languages: [offset: number, name: string][];
+}
+
+class Badge extends WidgetType {
+  constructor(readonly name: string) {
+    super();
+  }
+
+  override eq(other: Badge): boolean {
+    return other.name === this.name;
+  }
+
+  /** The style sheet draws the name, so that it is never read or copied as part of the text. */
+  override toDOM(): HTMLElement {
+    const badge: HTMLElement = element("span", { className: "badge language" });
+    badge.dataset.name = this.name;
+    return badge;
+  }
+}
+
+const tint: Decoration = Decoration.mark({ class: "expression" });
+
+function decorations({ expressions, languages }: Marks, length: number): DecorationSet {
+  const all = [
+    ...expressions.filter(({ start, end }) => start < end).map(({ start, end }) => tint.range(start, end)),
+    ...languages.map(([offset, name]) => Decoration.widget({ widget: new Badge(name), side: 1 }).range(offset)),
+  ];
+  return Decoration.set(all.filter(({ to }) => to <= length), true);
+}
+
+export const setMarks = StateEffect.define<Marks>();
+
+export const marks = StateField.define<DecorationSet>({
+  create: () => Decoration.none,
+  update(drawn, { effects, changes, newDoc }): DecorationSet {
+    const effect = effects.find((effect) => effect.is(setMarks));
+    return effect ? decorations(effect.value, newDoc.length) : drawn.map(changes);
+  },
+  provide: (field) => EditorView.decorations.from(field),
+});

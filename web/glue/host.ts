@@ -1,0 +1,58 @@
+// What an editor asks of the page. The types mirror those in `asl-playground`'s views.
+
+import { Facet } from "@codemirror/state";
+
+import type { Range } from "./decorations";
+
+export interface Host {
+  /** The most characters that an edit may leave in the text. */
+  maxLength: number;
+  edit(text: string): void;
+  refuse(length: number): void;
+  /** Moves the run's cursor to the state at this offset. */
+  point(offset: number): void;
+  apply(fix: Fix): void;
+  /** Only a definition has one. */
+  assistant?: Assistant;
+}
+
+/** An answer never comes if the workspace changes first. */
+export interface Assistant {
+  complete(offset: number, isAsked: boolean): Promise<Offer[]>;
+  describe(offset: number): Promise<Description | undefined>;
+  findState(offset: number): Promise<StateName | undefined>;
+  /** Gives the reason if the name will not do. */
+  rename(offset: number, name: string): Promise<string | undefined>;
+}
+
+export interface Fix {
+  title: string;
+}
+
+export interface Offer {
+  label: string;
+  kind: string;
+  detail: string;
+  range: Range;
+  text: string;
+  selection: Range;
+}
+
+export interface Description {
+  range: Range;
+  title: string;
+  text: string;
+  readings: [caption: string, json: string][];
+  source: string;
+  term?: [name: string, link: string];
+  state?: StateName;
+}
+
+export interface StateName {
+  name: string;
+  range: Range;
+}
+
+export const host = Facet.define<Host, Host>({ combine: ([only]): Host => only as Host });
+
+export const assistant = Facet.define<Assistant, Assistant>({ combine: ([only]): Assistant => only as Assistant });
