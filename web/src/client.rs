@@ -93,7 +93,7 @@ impl Client {
         }
         let Some(worker) = state.worker.clone() else {
             // A new worker knows nothing until it is given a workspace.
-            state.waiting.retain(Job::opens);
+            state.waiting.retain(|job| job.request.stands_alone());
             if !state.waiting.is_empty() {
                 state.worker = Some(self.start());
             }
@@ -135,7 +135,7 @@ impl Client {
         drop(state);
         // An overview is always shown: it may hold the only copy of a graph, and it keeps up with fast typing.
         if let Phase::Asking(job) = phase
-            && (job.revision == revision || job.opens())
+            && (job.revision == revision || job.request.stands_alone())
         {
             on_slow(false);
             (job.deliver)(answer);

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use crate::{
     Part, Workspace,
     course::{Behaviour, Verdict},
+    import::Opened,
     layout::Graph,
     mocks::{ConfigFile, MockForm},
     view::{
@@ -76,7 +77,16 @@ questions! {
     write_mock(WriteMock) -> Result<String, String>;
     export_mocks(ExportMocks) -> Result<ConfigFile, String>;
     sample_input(SampleInput) -> Option<String>;
+    receive(Receive) -> Result<Opened, String>;
     check_json(CheckJson) -> Option<String>;
+}
+
+impl Request {
+    /// Whether it carries all that it is about, so that an edit in the meantime does not outdate its answer.
+    pub fn stands_alone(&self) -> bool {
+        use Request::*;
+        matches!(self, Open(_) | Receive(_) | ReadMock(_) | WriteMock(_) | ExportMocks(_) | CheckJson(_))
+    }
 }
 
 /// Checks and runs a workspace.
@@ -242,3 +252,10 @@ pub struct SampleInput(pub Workspace);
 /// Why a text is not JSON, if it is not.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CheckJson(pub String);
+
+/// Says what a pasted or opened text holds.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Receive {
+    pub text: String,
+    pub current: Workspace,
+}

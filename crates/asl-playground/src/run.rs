@@ -183,7 +183,7 @@ impl Run {
     }
 
     pub fn output(&self) -> Option<&Value> {
-        self.trace()?.main().status.output()
+        self.trace().filter(|trace| trace.stopped.is_none())?.main().status.output()
     }
 
     /// What failed the run, or stopped it.

@@ -11,8 +11,9 @@ use crate::{
     layout::{Graph, Structure},
     mocks::{ConfigFile, MockForm, write_config_file},
     protocol::{
-        CheckJson, Children, Event, Export, ExportMocks, Format, Open, Overview, ReadMock, Rows, SampleInput, Seek,
-        Toggle, WriteMock, Written,
+        CheckJson, Children, Event, Export, ExportMocks, Format, Open, Overview, ReadMock, Receive, Rows, SampleInput,
+        Seek, Toggle, WriteMock, Written,
+        import::{self, Opened},
     },
     run, sample_input,
     view::{self, Child, Colouring, Offsets, Outcome, OutsideView, Row, StepView, Steps, Tree, Trees, Window},
@@ -178,6 +179,10 @@ impl Session {
 
     pub fn sample_input(&self, SampleInput(workspace): SampleInput) -> Option<String> {
         sample_input(&workspace).map(|input| input.to_pretty_json())
+    }
+
+    pub fn receive(&self, Receive { text, current }: Receive) -> Result<Opened, String> {
+        import::open(&text, &current)
     }
 
     pub fn check_json(&self, CheckJson(text): CheckJson) -> Option<String> {

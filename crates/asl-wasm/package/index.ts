@@ -1,10 +1,10 @@
-import init, { Execution, validate as check } from "./asl_wasm.js";
+import init, { Execution, open as classify, validate as check } from "./asl_wasm.js";
 
 /** JSON as text, which keeps large integers and key order, or as the value itself. */
 export type Json = string | object;
 
 export interface Workspace {
-  /** JSON or YAML. */
+  /** JSON or YAML; or a SAM or CloudFormation template with one machine; or what `describe-state-machine` prints. */
   definition: Json;
   input?: Json;
   type?: "STANDARD" | "EXPRESS";
@@ -20,6 +20,8 @@ export interface Workspace {
   workers?: Record<string, number>;
   /** Answers to waiting Tasks, and redrives, in order. */
   actions?: Action[];
+  /** Named sets of mocks. They have no effect until one is given as `mocks`. */
+  testCases?: { name: string; mocks: string }[];
   startTime?: string;
   seed?: number;
 }
@@ -74,6 +76,12 @@ export interface Step {
   afterResultPath?: string;
   output?: string;
   variables: string;
+}
+
+export interface Opened {
+  kind: "definition" | "template" | "description" | "workspace" | "mockConfigFile" | "history";
+  /** Only a template has more than one. With a `definitionUri`, the workspace still needs that file's text. */
+  choices: { name: string; workspace: Workspace; definitionUri: string | null }[];
 }
 
 export type Status = "SUCCEEDED" | "FAILED" | "TIMED_OUT" | "WAITING" | "INVALID" | "STOPPED";
@@ -159,4 +167,15 @@ export async function run(workspace: Workspace): Promise<Result> {
 export async function validate(workspace: Workspace): Promise<Diagnostic[]> {
   await (loading ??= load());
   return JSON.parse(check(withTexts(workspace)));
+}
+
+/**
+ * Reads any file that the page opens. A MockConfigFile or a history has no definition, so it joins `current`.
+ * Throws, saying what was expected, if the text is none of these.
+ */
+export async function open(text: string, current: Workspace = { definition: "" }): Promise<Opened> {
+  await (loading ??= load());
+  const opened: Opened | { error: string } = JSON.parse(classify(text, withTexts(current)));
+  if ("error" in opened) throw new Error(opened.error);
+  return opened;
 }

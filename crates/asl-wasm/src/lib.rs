@@ -1,7 +1,7 @@
 //! The engine's face to JavaScript. Users' JSON crosses as text, which keeps its key order and its large integers.
 
 use asl_engine::{ExecutionId, VisitId};
-use asl_playground::{Run, RunStatus, Workspace, report};
+use asl_playground::{Run, RunStatus, Workspace, import, report};
 use asl_value::{Value, object};
 use wasm_bindgen::prelude::*;
 
@@ -13,21 +13,22 @@ pub struct Execution {
 
 #[wasm_bindgen]
 pub fn validate(workspace: JsValue) -> String {
-    let diagnostics = read(workspace).map(|workspace| report::diagnostics(&Run::start(&workspace), &workspace));
-    diagnostics.unwrap_or_else(|refusal| refusal).to_json()
+    Execution::of(workspace, Run::start).diagnostics()
+}
+
+/// JSON: what the text holds, or `{"error": message}`.
+#[wasm_bindgen]
+pub fn open(text: &str, current: JsValue) -> String {
+    let opened = read(current).and_then(|current| import::open(text, &current));
+    let json = opened.and_then(|opened| serde_json::to_string(&opened).map_err(|error| error.to_string()));
+    json.unwrap_or_else(|message| object! { "error" => message }.to_json())
 }
 
 #[wasm_bindgen]
 impl Execution {
     #[wasm_bindgen(constructor)]
     pub fn new(workspace: JsValue) -> Execution {
-        match read(workspace) {
-            Ok(workspace) => {
-                let run = asl_playground::run(&workspace);
-                Execution { diagnostics: report::diagnostics(&run, &workspace), run }
-            }
-            Err(diagnostics) => Execution { run: asl_playground::run(&Workspace::default()), diagnostics },
-        }
+        Execution::of(workspace, asl_playground::run)
     }
 
     pub fn status(&self) -> String {
@@ -35,7 +36,7 @@ impl Execution {
     }
 
     pub fn output(&self) -> Option<String> {
-        self.run.output().filter(|_| self.run.status() == RunStatus::Succeeded).map(Value::to_json)
+        self.run.output().map(Value::to_json)
     }
 
     pub fn error(&self) -> Option<String> {
@@ -95,14 +96,38 @@ impl Execution {
     }
 }
 
-/// A request that is not a workspace gets a diagnostic like any other bad input.
-fn read(workspace: JsValue) -> Result<Workspace, Value> {
-    serde_wasm_bindgen::from_value(workspace).map_err(|error| {
-        let message = format!("This is not a workspace: {}", error.to_string().trim_start_matches("Error: "));
-        let diagnostic = object! {
-            "severity" => "ERROR", "code" => "INVALID_WORKSPACE", "message" => message,
-            "location" => "", "part" => "settings", "line" => 1, "column" => 1,
+impl Execution {
+    fn of(workspace: JsValue, start: fn(&Workspace) -> Run) -> Execution {
+        let execute = |workspace: &Workspace| {
+            let run = start(workspace);
+            Execution { diagnostics: report::diagnostics(&run, workspace), run }
         };
-        vec![diagnostic].into()
-    })
+        let execution = read(workspace).and_then(|workspace| {
+            let execution = execute(&workspace);
+            // No template is a valid definition, so only an invalid one needs a second look.
+            let unwrapped =
+                (execution.run.status() == RunStatus::Invalid).then(|| import::unwrap_definition(&workspace));
+            unwrapped.flatten().map_or(Ok(execution), |unwrapped| Ok(execute(&unwrapped?)))
+        });
+        execution.unwrap_or_else(|message| Execution {
+            run: Run::start(&Workspace::default()),
+            diagnostics: refusal(message),
+        })
+    }
+}
+
+fn read(workspace: JsValue) -> Result<Workspace, String> {
+    let explain = |error: serde_wasm_bindgen::Error| {
+        format!("This is not a workspace: {}", error.to_string().trim_start_matches("Error: "))
+    };
+    serde_wasm_bindgen::from_value(workspace).map_err(explain)
+}
+
+/// A request that cannot be run gets a diagnostic like any other bad input.
+fn refusal(message: String) -> Value {
+    let diagnostic = object! {
+        "severity" => "ERROR", "code" => "INVALID_WORKSPACE", "message" => message,
+        "location" => "", "part" => "definition", "line" => 1, "column" => 1,
+    };
+    vec![diagnostic].into()
 }

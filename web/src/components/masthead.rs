@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 use super::{
     icon::{self, IconButton},
-    menu::Menu,
+    opener::OpenMenu,
     present::PresentButton,
     recent::{Recent, UnsavedBadge},
     share::{OpenInFull, Share},
@@ -37,7 +37,7 @@ pub fn Masthead() -> impl IntoView {
             <span class="logo" />
             <h1>"ASL Playground"</h1>
             <super::learn::LearnButtons />
-            <Menu label="Open" icon=icon::FOLDER><Recent /></Menu>
+            <OpenMenu><Recent /></OpenMenu>
             <span class="spacer" />
             {buttons}
         </header>

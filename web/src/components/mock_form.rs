@@ -74,7 +74,6 @@ impl Binding {
         };
         let mocks = Memo::new(move |_| model.workspace.read().mocks.clone());
         Effect::new(move || {
-            model.outcome.track();
             if binding.written.read_value().as_ref() != Some(&*mocks.read()) {
                 let text = mocks.get();
                 model.ask(Some("read mock"), binding.place(), move |form| {

@@ -19,6 +19,7 @@ mod menu;
 mod mock_form;
 mod mock_tools;
 mod objects;
+mod opener;
 mod outside;
 mod present;
 mod recent;

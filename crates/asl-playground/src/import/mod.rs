@@ -1,5 +1,6 @@
 //! Says what a pasted or opened text is, and what it holds.
 
+mod open;
 mod template;
 
 use std::collections::BTreeMap;
@@ -7,12 +8,17 @@ use std::collections::BTreeMap;
 use asl_syntax::{Document, Node, StateType};
 use asl_value::Value;
 
-use crate::{WorkflowType, Workspace};
+pub use open::{Choice, Kind, Opened, choose, open, unwrap_definition};
+
+use crate::{
+    TestCase, WorkflowType, Workspace,
+    mocks::{is_config_file, read_config_file},
+    recording::History,
+};
 
 const EXPECTED: &str = "Expected a state machine's definition in JSON or YAML, a SAM or CloudFormation template, the \
-                        output of describe-state-machine, or a saved workspace.";
+                        output of describe-state-machine or get-execution-history, a MockConfigFile, or a saved workspace.";
 
-#[derive(Clone, Debug, PartialEq)]
 pub enum Import {
     /// The text is itself a definition, or part of one. It may have problems, which checking it explains.
     Definition,
@@ -21,6 +27,9 @@ pub enum Import {
     /// The output of `aws stepfunctions describe-state-machine`.
     Description(Machine),
     Workspace(Box<Workspace>),
+    /// Those of a MockConfigFile.
+    TestCases(Vec<TestCase>),
+    History(Box<History>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -72,9 +81,18 @@ fn from_json(text: &str, json: &Value) -> Option<Result<Import, String>> {
     } else if has("definition") {
         let workspace = Workspace::from_json(text).map_err(|error| format!("This workspace cannot be read: {error}."));
         Some(workspace.map(|workspace| Import::Workspace(Box::new(workspace))))
+    } else if is_config_file(json) {
+        Some(read_config_file(json).map(Import::TestCases))
+    } else if History::is_history(json) {
+        Some(History::read(json).map(|history| Import::History(Box::new(history))))
     } else {
         None
     }
+}
+
+/// Whether the text is meant as a MockConfigFile or a history.
+pub fn holds_answers(text: &str) -> bool {
+    text.trim_start_matches('\u{feff}').parse().is_ok_and(|json| is_config_file(&json) || History::is_history(&json))
 }
 
 fn is_definition(root: &Node) -> bool {
@@ -130,24 +148,5 @@ impl Machine {
             });
         let (machine_type, substitutions) = (self.machine_type, self.substitutions.clone());
         Workspace { definition, machine_type, substitutions, machines: others.collect(), ..Workspace::default() }
-    }
-}
-
-impl Workspace {
-    /// If `definition` holds a template or a description, the workspace that runs the first machine in it.
-    pub fn unwrapped(&self) -> Option<Workspace> {
-        let machines = match import(&self.definition).ok()? {
-            Import::Template(machines) => machines,
-            Import::Description(machine) => vec![machine],
-            Import::Definition | Import::Workspace(_) => return None,
-        };
-        let Workspace { definition, machine_type, mut substitutions, mut machines, .. } =
-            machines.iter().find_map(|machine| match &machine.definition {
-                Source::Text(text) => Some(machine.workspace(text.clone(), &machines)),
-                Source::File(_) => None,
-            })?;
-        substitutions.extend(self.substitutions.clone());
-        machines.extend(self.machines.clone());
-        Some(Workspace { definition, machine_type, substitutions, machines, ..self.clone() })
     }
 }

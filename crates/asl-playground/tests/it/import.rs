@@ -2,7 +2,7 @@
 
 use asl_playground::{
     RunStatus, Workspace,
-    import::{Import, Machine, Source, import},
+    import::{Import, Machine, Source, import, open},
     run,
 };
 use expect_test::{Expect, expect};
@@ -20,6 +20,8 @@ fn opens(text: &str, expected: Expect) {
         Ok(Import::Template(machines)) => machines.iter().map(show).collect(),
         Ok(Import::Description(machine)) => show(&machine),
         Ok(Import::Workspace(workspace)) => format!("a workspace with the input {}", workspace.input),
+        Ok(Import::TestCases(cases)) => format!("{} test cases", cases.len()),
+        Ok(Import::History(_)) => "a history".into(),
         Err(message) => message,
     });
 }
@@ -79,7 +81,7 @@ fn a_template_gives_each_machine_or_the_file_that_it_needs() {
 
 #[test]
 fn a_templates_machines_run_and_start_each_other() {
-    let workspace = Workspace { definition: SAM.replace('\n', "\r\n"), ..Workspace::default() }.unwrapped().unwrap();
+    let workspace = open(&SAM.replace('\n', "\r\n"), &Workspace::default()).unwrap().choices.remove(0).workspace;
     assert_eq!(run(&workspace).status(), RunStatus::Succeeded);
 }
 
@@ -124,7 +126,7 @@ fn a_definition_is_one_however_broken() {
     for text in
         [r#"{"StartAt": "A", "Sta"#, "“A”: {“Type”: “Pass”}", "States:\n  A: {}", "```\n{\"Type\": \"Wait\"}\n```"]
     {
-        assert_eq!(import(text), Ok(Import::Definition), "{text}");
+        assert!(matches!(import(text), Ok(Import::Definition)), "{text}");
     }
 }
 
@@ -133,7 +135,7 @@ fn anything_else_is_told_what_was_expected() {
     opens(
         "name,age\nAda,36",
         expect![
-            "Expected a state machine's definition in JSON or YAML, a SAM or CloudFormation template, the output of describe-state-machine, or a saved workspace."
+            "Expected a state machine's definition in JSON or YAML, a SAM or CloudFormation template, the output of describe-state-machine or get-execution-history, a MockConfigFile, or a saved workspace."
         ],
     );
     opens(

@@ -1,0 +1,79 @@
+//! The `asl` command, as a shell sees it.
+#![cfg(test)]
+
+use std::{fs, process::Command};
+
+use expect_test::{Expect, expect};
+
+const GREET: &str = "StartAt: Greet\nStates:\n  Greet:\n    Type: Task\n    Resource: ${Function}\n    End: true\n";
+const CONFIG: &str = r#"{"StateMachines": {"M": {"TestCases": {"Happy": {"Greet": "Hi"}, "Sad": {"Greet": "No"}}}},
+    "MockedResponses": {"Hi": {"0": {"Return": "hi"}}, "No": {"0": {"Throw": {"Error": "Busy", "Cause": "later"}}}}}"#;
+
+fn asl(files: &[(&str, &str)], arguments: &str) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+    let output = Command::new(env!("CARGO_BIN_EXE_asl"))
+        .current_dir(&folder)
+        .args(arguments.split(' '))
+        .env("NO_COLOR", "1")
+        .output()
+        .unwrap();
+    let [out, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    format!("{errors}{out}exit {}\n", output.status.code().unwrap())
+}
+
+fn check(files: &[(&str, &str)], arguments: &str, expected: Expect) {
+    expected.assert_eq(&asl(files, arguments));
+}
+
+#[test]
+fn check_shows_each_problem_in_its_line() {
+    check(&[("a.yaml", GREET)], "check a.yaml", expect![[""]]);
+    check(&[("a.yaml", &GREET.replace("StartAt: Greet", "StartAt: greet"))], "check a.yaml", expect![[""]]);
+}
+
+#[test]
+fn run_prints_the_output_untouched() {
+    check(&[("a.yaml", GREET)], r#"run a.yaml --input {"n":9007199254740993}"#, expect![[""]]);
+}
+
+#[test]
+fn a_failed_test_case_fails_the_command() {
+    let files = [("a.yaml", GREET), ("mocks.json", CONFIG)];
+    assert!(asl(&files, "run a.yaml -m mocks.json -t Sad").ends_with("exit 1\n"));
+    check(&files, "run a.yaml -m mocks.json -t Happy", expect![[""]]);
+    check(&files, "run a.yaml -m mocks.json", expect![[""]]);
+}
+
+#[test]
+fn a_printed_history_can_be_replayed() {
+    let history = asl(&[("a.yaml", GREET), ("mocks.json", CONFIG)], "run a.yaml -m mocks.json -t Sad --history");
+    assert_eq!(
+        asl(
+            &[("a.yaml", GREET), ("real.json", history.trim_end_matches("exit 1\n"))],
+            "run a.yaml -m real.json --history"
+        ),
+        history
+    );
+}
+
+#[test]
+fn a_templates_definition_uri_is_read_from_beside_it() {
+    let template =
+        "Resources:\n  M:\n    Type: AWS::Serverless::StateMachine\n    Properties:\n      DefinitionUri: a.yaml\n";
+    assert!(asl(&[("a.yaml", GREET), ("template.yaml", template)], "run template.yaml").ends_with("exit 0\n"));
+}
+
+#[test]
+fn a_link_holds_the_workspace() {
+    let printed = asl(&[("a.yaml", GREET)], "link a.yaml --seed 3 --site https://example.com/asl/");
+    let workspace =
+        asl_playground::link::decode(printed.lines().next().unwrap().strip_prefix("https://example.com/asl/").unwrap())
+            .unwrap();
+    assert_eq!((workspace.definition.as_str(), workspace.seed), (GREET, 3));
+}
+
+#[test]
+fn a_missing_file_is_named() {
+    assert!(asl(&[], "run none.json").starts_with("error: cannot read none.json"));
+}
