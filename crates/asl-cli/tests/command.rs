@@ -28,21 +28,70 @@ fn check(files: &[(&str, &str)], arguments: &str, expected: Expect) {
 
 #[test]
 fn check_shows_each_problem_in_its_line() {
-    check(&[("a.yaml", GREET)], "check a.yaml", expect![[""]]);
-    check(&[("a.yaml", &GREET.replace("StartAt: Greet", "StartAt: greet"))], "check a.yaml", expect![[""]]);
+    check(
+        &[("a.yaml", GREET)],
+        "check a.yaml",
+        expect![[r#"
+        exit 0
+    "#]],
+    );
+    check(
+        &[("a.yaml", &GREET.replace("StartAt: Greet", "StartAt: greet"))],
+        "check a.yaml",
+        expect![[r#"
+        error[MISSING_TRANSITION_TARGET]: Missing 'Next' target: greet
+         --> a.yaml:1:10
+          |
+        1 | StartAt: greet
+          |          ^^^^^
+          |
+          = help: Did you mean Greet? Letter case counts.
+
+        exit 2
+    "#]],
+    );
 }
 
 #[test]
 fn run_prints_the_output_untouched() {
-    check(&[("a.yaml", GREET)], r#"run a.yaml --input {"n":9007199254740993}"#, expect![[""]]);
+    check(
+        &[("a.yaml", GREET)],
+        r#"run a.yaml --input {"n":9007199254740993}"#,
+        expect![[r#"
+        {
+          "status": "SUCCEEDED",
+          "output": {
+            "n": 9007199254740993
+          }
+        }
+        exit 0
+    "#]],
+    );
 }
 
 #[test]
 fn a_failed_test_case_fails_the_command() {
     let files = [("a.yaml", GREET), ("mocks.json", CONFIG)];
     assert!(asl(&files, "run a.yaml -m mocks.json -t Sad").ends_with("exit 1\n"));
-    check(&files, "run a.yaml -m mocks.json -t Happy", expect![[""]]);
-    check(&files, "run a.yaml -m mocks.json", expect![[""]]);
+    check(
+        &files,
+        "run a.yaml -m mocks.json -t Happy",
+        expect![[r#"
+        {
+          "status": "SUCCEEDED",
+          "output": "hi"
+        }
+        exit 0
+    "#]],
+    );
+    check(
+        &files,
+        "run a.yaml -m mocks.json",
+        expect![[r#"
+        error: Choose a test case: Happy, Sad.
+        exit 2
+    "#]],
+    );
 }
 
 #[test]

@@ -8,12 +8,12 @@ use asl_syntax::Outline;
 
 use crate::{
     MAIN_MACHINE, Part, Run, Workspace, export,
+    import::{self, Opened},
     layout::{Graph, Structure},
     mocks::{ConfigFile, MockForm, write_config_file},
     protocol::{
         CheckJson, Children, Event, Export, ExportMocks, Format, Open, Overview, ReadMock, Receive, Rows, SampleInput,
         Seek, Toggle, WriteMock, Written,
-        import::{self, Opened},
     },
     run, sample_input,
     view::{self, Child, Colouring, Offsets, Outcome, OutsideView, Row, StepView, Steps, Tree, Trees, Window},

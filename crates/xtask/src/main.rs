@@ -22,7 +22,8 @@ usage: cargo xtask COMMAND
 
 fn main() -> Result<()> {
     let sh = Shell::new()?;
-    sh.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").canonicalize()?);
+    // Read when it runs, so that a checkout that has been moved or copied builds itself.
+    sh.change_dir(Path::new(&sh.var("CARGO_MANIFEST_DIR")?).join("../..").canonicalize()?);
     let arguments: Vec<String> = env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["serve", ref rest @ ..] => build::serve(&sh, rest),

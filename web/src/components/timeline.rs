@@ -118,7 +118,6 @@ impl State {
                 id=row_id(index)
                 role="treeitem"
                 aria-label=spoken
-                aria-level=(depth + 1).to_string()
                 aria-expanded=open.map(|open| open.to_string())
                 aria-selected=move || (self.selected.get() == Some(index)).to_string()
                 data-tone=tone.name()
@@ -137,6 +136,8 @@ impl State {
                 </span>
             </div>
         }
+        // Leptos has no typed form of this attribute.
+        .attr("aria-level", depth + 1)
         .into_any()
     }
 }

@@ -237,7 +237,7 @@ fn a_large_array_starts_folded_and_gives_any_window_of_rows() {
     let mut session = Session::default();
     let input = format!(r#"{{"items": {:?}}}"#, (0..2000).collect::<Vec<_>>());
     let tree = open(&mut session, r#""A": {"Type": "Succeed"}"#, &input, "").outcome.output.unwrap();
-    expect![[r#"{ "items": [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, …]  2000 items }"#]]
+    expect![[r#"{ "items": [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, …]  2,000 items }"#]]
         .assert_eq(&lines(&tree.rows.rows));
     let window = session.toggle(Toggle { path: vec![0], then: Rows { tree: tree.id, range: 2000..2010 } });
     assert_eq!((window.total, &*lines(&window.rows)), (2004, "1998, 1999 ] }"));
