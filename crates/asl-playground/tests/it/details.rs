@@ -62,14 +62,33 @@ fn check_timeline(workspace: Workspace, expected: Expect) {
 
 #[test]
 fn seconds_of_backoff_stay_visible_beside_days_of_waiting() {
-    check_timeline(machine(FLAKY).mocks(BUSY_TWICE), expect![]);
+    check_timeline(
+        machine(FLAKY).mocks(BUSY_TWICE),
+        expect![[r#"
+        Call         |-----------------                       | 11 s 3 attempts
+         Attempt 1   |##...                                   | 1 s Busy, retry in 2 s
+         Attempt 2   |     #.......                           | 1 s Busy, retry in 4 s
+         Attempt 3   |             ####                       | 3 s
+        Rest         |                 wwwwwwwwwwwwwwwwwwwww  | 3 d
+        Done         |                                      * | 0 s
+        Hatched time is drawn shorter: +0 s, +8 s, +3 d 11 s
+    "#]],
+    );
 }
 
 #[test]
 fn steps_that_take_no_time_are_drawn_in_order() {
     let states = r#""A": {"Type": "Pass", "Next": "B"}, "B": {"Type": "Task", "Resource": "fn", "Next": "C"},
         "C": {"Type": "Fail", "Error": "No"}"#;
-    check_timeline(machine(states), expect![]);
+    check_timeline(
+        machine(states),
+        expect![[r#"
+        A            |*                                       | 0 s
+        B            |             *                          | 0 s
+        C            |                           *            | 0 s No
+        No time passes: steps are in order: +0 s
+    "#]],
+    );
 }
 
 #[test]
@@ -78,7 +97,18 @@ fn a_failing_branch_cuts_its_sibling_short() {
         {"StartAt": "Slow", "States": {"Slow": {"Type": "Wait", "Seconds": 60, "End": true}}},
         {"StartAt": "Quick", "States": {"Quick": {"Type": "Wait", "Seconds": 5, "Next": "No"},
             "No": {"Type": "Fail", "Error": "No"}}}]}"#;
-    check_timeline(machine(states), expect![]);
+    check_timeline(
+        machine(states),
+        expect![[r#"
+        Both         |----------------------------------------| 5 s No
+         Branch 0    |--------------------------------------  | 5 s Cancelled
+          Slow       |wwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwww  | 5 s Cancelled
+         Branch 1    |----------------------------------------| 5 s No
+          Quick      |wwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwww  | 5 s
+          No         |                                      * | 0 s No
+        Virtual time: +0 s, +5 s
+    "#]],
+    );
 }
 
 #[test]
@@ -86,13 +116,36 @@ fn activities_queue_for_a_worker() {
     let task =
         r#""Job": {"Type": "Task", "Resource": "arn:aws:states:us-east-1:123456789012:activity:job", "End": true}"#;
     let workspace = map("", "", task, 3).mocks(r#"{"Job": {"*": {"Return": 1, "Seconds": 10}}}"#);
-    check_timeline(Workspace { workers: [("job".into(), 1)].into(), ..workspace }, expect![]);
+    check_timeline(
+        Workspace { workers: [("job".into(), 1)].into(), ..workspace },
+        expect![[r#"
+        Each         |----------------------------------------| 30 s
+         Iteration 0 |-------------                           | 10 s
+          Job        |#############                           | 10 s
+         Iteration 1 |---------------------------             | 20 s
+          Job        |qqqqqqqqqqqqq##############             | 20 s Queued 10 s
+         Iteration 2 |----------------------------------------| 30 s
+          Job        |qqqqqqqqqqqqqqqqqqqqqqqqqqq#############| 30 s Queued 20 s
+        Virtual time: +0 s, +10 s, +20 s, +30 s
+    "#]],
+    );
 }
 
 #[test]
 fn many_iterations_start_folded_and_overlap_as_concurrency_allows() {
     let rest = r#""Rest": {"Type": "Wait", "Seconds": 10, "End": true}"#;
-    check_timeline(map(r#""MaxConcurrency": 2,"#, "", rest, 5), expect![]);
+    check_timeline(
+        map(r#""MaxConcurrency": 2,"#, "", rest, 5),
+        expect![[r#"
+        Each         |----------------------------------------| 30 s
+         Iteration 0 |wwwwwwwwwwwww                           | 10 s
+         Iteration 1 |wwwwwwwwwwwww                           | 10 s
+         Iteration 2 |             wwwwwwwwwwwwww             | 10 s
+         Iteration 3 |             wwwwwwwwwwwwww             | 10 s
+         Iteration 4 |                           wwwwwwwwwwwww| 10 s
+        Virtual time: +0 s, +10 s, +20 s, +30 s
+    "#]],
+    );
 }
 
 #[test]
@@ -141,7 +194,12 @@ fn the_history_is_filtered_by_every_word_and_by_failure() {
         )
     };
     let all = [ids("rest ENTERED", false), ids("busy", false), ids("", true), ids("rest", true)];
-    expect![].assert_eq(&all.join("\n"));
+    expect![[r#"
+        [13] Some(0) 1 of 17 events
+        [5, 8] Some(1) 2 of 17 events
+        [5, 8] Some(1) 2 of 17 events
+        [] None 0 of 17 events"#]]
+    .assert_eq(&all.join("\n"));
 }
 
 #[test]
@@ -162,7 +220,34 @@ fn variables_are_listed_by_scope_with_their_changes() {
         let [all, changes] = [view.variables, view.changes].map(|rows| rows.rows.iter().map(line).collect::<String>());
         format!("{all}{} is at change {:?} of\n{changes}", view.chosen.unwrap(), view.current_change)
     };
-    expect![].assert_eq(&[at(1, None), at(4, None), at(4, Some("$n"))].join("\n"));
+    expect![[r#"
+        Execution
+          $n 2 (Changed)
+          $k "a" (from Set)
+        $n is at change Some(1) of
+          Set 1 (step 1, +0 s)
+          More 2 (step 2, +0 s)
+          Each 3 (step 3, +0 s)
+
+        Execution
+          $n 2 (from More)
+          $k "a" (from Set)
+        Each › Iteration 1
+          $item 8 (New)
+        $item is at change Some(0) of
+          Own 8 (step 5, +0 s)
+
+        Execution
+          $n 2 (from More)
+          $k "a" (from Set)
+        Each › Iteration 1
+          $item 8 (New)
+        $n is at change Some(1) of
+          Set 1 (step 1, +0 s)
+          More 2 (step 2, +0 s)
+          Each 3 (step 3, +0 s)
+    "#]]
+    .assert_eq(&[at(1, None), at(4, None), at(4, Some("$n"))].join("\n"));
 }
 
 #[test]
@@ -195,18 +280,65 @@ fn check_usage(workspace: Workspace, expected: Expect) {
 
 #[test]
 fn standard_bills_each_state_and_retry_and_express_cannot_wait_for_days() {
-    check_usage(machine(FLAKY).mocks(BUSY_TWICE), expect![]);
+    check_usage(
+        machine(FLAKY).mocks(BUSY_TWICE),
+        expect![[r#"
+        Largest payload: 2 B of 256 KiB Good (The input of Call)
+        History events: 17 of 25,000 Good (The limit for a Standard execution)
+        Duration: 3 d 11 s of 366 d Good (The limit for a Standard execution)
+        Standard $0.175
+          States entered | 3 × $0.000025 | $0.075
+          Retries | 2 × $0.000025 | $0.05
+          Start and end | 2 × $0.000025 | $0.05
+        Express $270.07
+          Request | 1 × $0.000001 | $0.001
+          Duration and memory | 259211 s × 64 MB × $0.00001667 per GB-s | $270.07
+          It takes 3 d 11 s, and Express allows 5 min.
+    "#]],
+    );
 }
 
 #[test]
 fn children_are_billed_by_their_own_type() {
     let config = r#""ProcessorConfig": {"Mode": "DISTRIBUTED", "ExecutionType": "EXPRESS"},"#;
-    check_usage(map("", config, r#""Rest": {"Type": "Wait", "Seconds": 250, "End": true}"#, 1000), expect![]);
+    check_usage(
+        map("", config, r#""Rest": {"Type": "Wait", "Seconds": 250, "End": true}"#, 1000),
+        expect![[r#"
+        Largest payload: 3.8 KiB of 256 KiB Good (The input of Each)
+        History events: 8 of 25,000 Good (The limit for a Standard execution)
+        Duration: 4 min 10 s of 5 min Warn (The limit for an Express execution, in Each › Child 0)
+        Standard $286.54
+          States entered | 1 × $0.000025 | $0.025
+          Start and end | 2 × $0.000025 | $0.05
+          Children of Distributed Maps | 1,000 × $0.000025 | $25.00
+          1,000 Express executions that it starts | 1,000 × $0.000001 | $1.00
+          Their duration and memory | 15625 GB-s × $0.00001667 | $260.47
+        Express $261.73
+          Request | 1 × $0.000001 | $0.001
+          Duration and memory | 250 s × 64 MB × $0.00001667 per GB-s | $0.26047
+          1,000 Express executions that it starts | 1,000 × $0.000001 | $1.00
+          Their duration and memory | 15625 GB-s × $0.00001667 | $260.47
+          Each: The field 'Mode' with value 'DISTRIBUTED' is not supported inside 'EXPRESS' state machines.
+    "#]],
+    );
 }
 
 #[test]
 fn a_payload_that_was_refused_is_the_largest() {
     let states = r#""Twice": {"Type": "Pass", "ResultPath": "$.copy", "End": true}"#;
     let workspace = machine(states).input(&format!(r#"{{"text": "{}"}}"#, "x".repeat(150_000)));
-    check_usage(Workspace { machine_type: WorkflowType::Express, ..workspace }, expect![]);
+    check_usage(
+        Workspace { machine_type: WorkflowType::Express, ..workspace },
+        expect![[r#"
+        Largest payload: 293 KiB of 256 KiB Bad (What was refused in Twice)
+        History events: 3 Good (Express has no limit on events)
+        Duration: 0 s of 5 min Good (The limit for an Express execution)
+        Standard $0.075
+          States entered | 1 × $0.000025 | $0.025
+          Start and end | 2 × $0.000025 | $0.05
+        Express $0.0011
+          Request | 1 × $0.000001 | $0.001
+          Duration and memory | 0.1 s × 64 MB × $0.00001667 per GB-s | $0.0001
+    "#]],
+    );
 }
