@@ -55,7 +55,10 @@ fn passes(variable: &Path, test: &Test, scope: &mut Scope) -> Result<bool, Box<Q
 
 /// Whether a comparison of this kind can use the value. One that cannot is false, not an error.
 pub fn is(kind: Comparable, value: &Value) -> bool {
-    order(kind, value, value).is_some()
+    match kind {
+        Comparable::String => value.as_str().is_some(),
+        _ => order(kind, value, value).is_some(),
+    }
 }
 
 fn compare(kind: Comparable, relation: Relation, left: &Value, right: &Value) -> bool {

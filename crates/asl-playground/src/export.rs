@@ -1,6 +1,6 @@
 //! A definition or a history as a file, and what a link to a workspace gives away.
 
-use asl_engine::{ExecutionId, Trace};
+use asl_engine::{Event, EventKind, ExecutionId, Trace};
 use asl_syntax::Notation;
 
 use crate::{Workspace, shelf::title};
@@ -20,14 +20,28 @@ pub fn definition(text: &str) -> Result<String, String> {
 
 /// As `aws stepfunctions get-execution-history` prints it, with one event on each line.
 pub fn history(trace: &Trace) -> Result<String, String> {
+    let check = |bytes: usize| match bytes > MAX_HISTORY_MEBIBYTES << 20 {
+        true => Err(format!("This history is too large to save: it is over {MAX_HISTORY_MEBIBYTES} MiB.")),
+        false => Ok(()),
+    };
+    // Documents know their sizes, so most such histories are refused before any of them is written.
+    check(trace.main().events.iter().filter_map(|event| state_bytes(trace, event)).fold(0, usize::saturating_add))?;
     let mut text = String::from("{\"events\": [");
     for (index, event) in trace.history(ExecutionId::MAIN).enumerate() {
         text.extend([if index == 0 { "\n  " } else { ",\n  " }, &event.to_json()]);
-        if text.len() > MAX_HISTORY_MEBIBYTES << 20 {
-            return Err(format!("This history is too large to save: it is over {MAX_HISTORY_MEBIBYTES} MiB."));
-        }
+        check(text.len())?;
     }
     Ok(text + "\n]}\n")
+}
+
+/// The size of the state's input or output that an event quotes.
+fn state_bytes(trace: &Trace, event: &Event) -> Option<usize> {
+    let visit = &trace[event.visit?];
+    match event.kind {
+        EventKind::StateEntered => Some(visit.input.size()),
+        EventKind::StateExited => Some(visit.output.as_ref()?.size()),
+        _ => None,
+    }
 }
 
 /// The workspace's title, fit to begin a file's name.
