@@ -17,6 +17,10 @@ export async function fetchCatalogue(): Promise<string> {
   return response.text();
 }
 
-export function showCurrentStage(): void {
-  document.querySelector('.stage:is([data-beat="now"], [data-beat="asked"])')?.scrollIntoView({ block: "nearest" });
+export function bringIntoView(selector: string): void {
+  document.querySelector(selector)?.scrollIntoView({ block: "nearest" });
+}
+
+export function isSelecting(): boolean {
+  return getSelection()?.type === "Range";
 }

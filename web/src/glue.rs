@@ -15,8 +15,11 @@ extern "C" {
     #[wasm_bindgen(js_name = savePicture)]
     pub fn save_picture(name: &str, width: f64, height: f64) -> js_sys::Promise;
 
-    #[wasm_bindgen(js_name = showCurrentStage)]
-    pub fn show_current_stage();
+    #[wasm_bindgen(js_name = bringIntoView)]
+    pub fn bring_into_view(selector: &str);
+
+    #[wasm_bindgen(js_name = isSelecting)]
+    pub fn is_selecting() -> bool;
 
     #[wasm_bindgen(js_name = keepForOffline)]
     pub fn keep_for_offline();

@@ -5,6 +5,7 @@ mod client;
 mod components;
 mod course;
 mod glue;
+mod inspection;
 mod model;
 mod presentation;
 mod saving;

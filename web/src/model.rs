@@ -143,11 +143,18 @@ impl Model {
     }
 
     pub fn seek(self, seek: Seek) {
+        self.seek_or(seek, || ());
+    }
+
+    /// Calls `otherwise` if the run never went there.
+    pub fn seek_or(self, seek: Seek, otherwise: impl FnOnce() + 'static) {
         *self.seeks.write_value() += 1;
         let ticket = self.seeks.get_value();
         self.ask(Some("seek"), seek, move |step| {
             if step.is_some() {
                 self.step.set(step);
+            } else {
+                otherwise();
             }
             if ticket == self.seeks.get_value() {
                 self.settle_cursor();

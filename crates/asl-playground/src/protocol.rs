@@ -9,12 +9,13 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use crate::{
     Part, Workspace,
     course::{Behaviour, Verdict},
+    explain::{Doc, Offer},
     import::Opened,
     layout::Graph,
     mocks::{ConfigFile, MockForm},
     view::{
-        Child, CompletionView, Filter, HistoryView, HoverView, MarksView, Outcome, OutsideView, ProblemView, Row,
-        StateName, StepView, TimelineView, Tree, UsageView, VariablesView, Window,
+        Child, CompletionView, Filter, HistoryView, HoverView, MarksView, Outcome, OutsideView, Place, ProblemView,
+        Row, StateName, StepView, TimelineView, Topic, TrailView, Tree, TrialView, UsageView, VariablesView, Window,
     },
 };
 
@@ -57,6 +58,11 @@ questions! {
     seek(Seek) -> Option<StepView>;
     rows(Rows) -> Window<Row>;
     toggle(Toggle) -> Window<Row>;
+    reveal(Reveal) -> Option<usize>;
+    follow(Follow) -> Option<TrailView>;
+    try_out(TryOut) -> Option<TrialView>;
+    offers(Offers) -> Vec<Offer>;
+    locate(Locate) -> Option<StateName>;
     children(Children) -> Window<Child>;
     timeline(Timeline) -> TimelineView;
     variables(Variables) -> VariablesView;
@@ -140,6 +146,32 @@ pub struct Toggle {
     pub path: Vec<usize>,
     pub then: Rows,
 }
+
+/// Unfolds what hides a node, and asks for its row.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Reveal {
+    pub tree: String,
+    pub path: Vec<usize>,
+}
+
+/// Traces a value back to where it came from.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Follow(pub Place);
+
+/// Evaluates a path, an intrinsic function or JSONata at the cursor, with `$` standing for `root`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TryOut {
+    pub text: String,
+    pub root: Doc,
+}
+
+/// The fixes of a hint that help, found by trying each.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Offers(pub Topic);
+
+/// Where the state with this name is in the definition that is shown.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Locate(pub String);
 
 /// The branches or iterations of the state under the cursor.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -2,6 +2,7 @@
 
 mod details;
 mod editing;
+mod inspection;
 
 use asl_engine::{Trace, VisitId};
 use asl_syntax::Outline;
@@ -35,6 +36,7 @@ pub struct Session {
     structure: Option<Structure>,
     graph: Graph,
     run: Option<Run>,
+    help: view::Help,
     colouring: Colouring,
     cursor: usize,
     trees: Trees,
@@ -53,14 +55,15 @@ impl Session {
         let graph = self.redraw();
         self.trees.forget_values();
         let problems = view::problems(&run.problems, &workspace);
-        let outcome = Outcome::of(&run, &problems, &mut self.trees);
+        let help = view::Help::new(&run, workspace.clone());
+        let outcome = Outcome::of(&run, &help, &problems, &mut self.trees);
         let outside = OutsideView::of(&run, &workspace);
 
         let place = self.place();
         let is_stale = run.trace().is_none();
         if !is_stale {
-            self.run = Some(run);
             self.indexes = details::Indexes::default();
+            (self.run, self.help) = (Some(run), help);
         }
         self.colouring = self
             .run
@@ -119,6 +122,7 @@ impl Session {
         let steps = Steps {
             run,
             trace: run.trace()?,
+            help: &self.help,
             colouring: &self.colouring,
             outline: &self.outline,
             offsets: &self.offsets,

@@ -14,12 +14,13 @@ use super::{
     sources::Sources,
     splitter::{Side, Size, Splitter},
 };
-use crate::{address, course::Course, glue, model::Model, presentation::Presentation, sharing};
+use crate::{address, course::Course, glue, inspection::Inspection, model::Model, presentation::Presentation, sharing};
 
 #[component]
 pub fn App() -> impl IntoView {
     let model = Model::provide();
     Course::provide(model);
+    Inspection::provide(model);
     sharing::follow_links(model);
     let presentation = Presentation::provide(model);
     // Once the engine has answered, keeping the site's files competes with nothing.

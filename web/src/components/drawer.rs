@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 use super::{
     editor::problem,
-    flow::failure,
+    help::failure,
     history::History,
     icon::{self, icon},
     outside::RedriveButton,

@@ -1,20 +1,19 @@
 //! The data flow: each stage of the state under the cursor, in order.
 
-use asl_playground::{
-    protocol::Children,
-    view::{Child, Content, Crumb, Entry, Failure, Stage, StepView, Tone, Window},
-};
+use asl_playground::view::{Content, Crumb, StepView};
 use leptos::{html, prelude::*};
 
 use super::{
     drawer::empty,
+    help::{lead, note},
     icon::{self, IconButton, icon},
-    list::{List, Rows},
     present::presented,
+    scratch::scratch,
     splitter::Size,
-    tree::tree,
+    stage::stage,
+    trail::trail,
 };
-use crate::model::Model;
+use crate::{glue, model::Model, presentation::Presentation};
 
 #[component]
 pub fn DataFlow(size: Size) -> impl IntoView {
@@ -24,22 +23,30 @@ pub fn DataFlow(size: Size) -> impl IntoView {
             <span class="state-name clipped">{step.name.clone()}</span>
             " "
             <span class="badge">{icon(icon::of_state(&step.state_type))} {step.state_type.clone()}</span>
+            " "
+            <span class="language">{step.language.clone()}</span>
         }
     };
-    let stages = NodeRef::<html::Ol>::new();
-    let name = Memo::new(move |_| model.with_step(|step| step.name.clone()));
-    // Another state starts from the top. Another visit to the same one stays put, so that the two can be compared.
+    let stages = NodeRef::<html::Div>::new();
+    let name = Memo::new(move |_| model.with_step(|step| (step.name.clone(), has_failure(step))));
+    // Another state starts from the top, or at its failure. Another visit to the same one stays put, so that the two
+    // can be compared.
     Effect::new(move || {
         name.track();
         stages.get_untracked().inspect(|stages| stages.set_scroll_top(0));
+        request_animation_frame(|| glue::bring_into_view(".stage:has(.failure)"));
     });
+    let is_step_over = Presentation::get().is_step_over;
     let body = move || {
         match model.step.get() {
         None if model.outcome.read().is_none() => empty("Loading the engine…"),
         None => empty("Each stage of a state's data appears here once the workflow runs."),
         Some(step) => view! {
             <ol class="crumbs">{step.crumbs.into_iter().map(crumb).collect_view()}</ol>
-            <ol class="stages" node_ref=stages class:stale=model.is_stale>{step.stages.into_iter().map(stage).enumerate().map(presented).collect_view()}</ol>
+            <div class="stages" node_ref=stages class:stale=model.is_stale>
+                <div class="notes" hidden=move || !is_step_over.get()>{step.notes.into_iter().map(note).collect_view()}</div>
+                <ol>{step.stages.into_iter().map(stage).enumerate().map(presented).collect_view()}</ol>
+            </div>
         }
         .into_any(),
     }
@@ -54,9 +61,16 @@ pub fn DataFlow(size: Size) -> impl IntoView {
                 <StaleBadge />
             </header>
             <super::learn::StateNote />
+            {lead()}
             {body}
+            {trail()}
+            {scratch()}
         </section>
     }
+}
+
+fn has_failure(step: &StepView) -> bool {
+    step.stages.iter().flat_map(|stage| &stage.contents).any(|content| matches!(content, Content::Failure(_)))
 }
 
 #[component]
@@ -79,75 +93,6 @@ fn crumb(Crumb { step, name, label, previous, next }: Crumb) -> AnyView {
             <span>{label}</span>
             <IconButton label="Next sibling" icon=icon::FORWARD attr:disabled=next.is_none() on:click=go(next) />
         </li>
-    }
-    .into_any()
-}
-
-fn stage(stage: Stage) -> AnyView {
-    view! {
-        <li class="stage" class:quiet=stage.is_default aria-label=stage.name.clone() data-tone=stage.tone.name()>
-            <header>
-                <h3>{stage.name.clone()}</h3>
-                " "
-                {stage.field.map(|field| view! { <code class="field">{field}</code> " " })}
-                {stage.note.map(|note| view! { <span class="note">{note}</span> })}
-            </header>
-            {stage.contents.into_iter().map(content).collect_view()}
-        </li>
-    }
-    .into_any()
-}
-
-fn content(content: Content) -> AnyView {
-    match content {
-        Content::Template(template) => view! { <div class="template">{tree(template)}</div> }.into_any(),
-        Content::Document(document) => view! { <div class="document">{tree(document)}</div> }.into_any(),
-        Content::Entries(entries) => {
-            view! { <div class="list table">{entries.into_iter().map(entry).collect_view()}</div> }.into_any()
-        }
-        Content::Children(window) => children(window),
-        Content::Failure(found) => failure(found, Tone::Bad),
-    }
-}
-
-fn entry(entry: Entry) -> impl IntoView {
-    view! {
-        <div class="row">
-            {icon::verdict(entry.tone)}
-            <span>{entry.label}</span>
-            " "
-            <span class="clipped spacer muted" title=entry.summary.clone()>{entry.summary.clone()}</span>
-            " "
-            <span class="muted">{entry.aside}</span>
-        </div>
-    }
-}
-
-fn children(window: Window<Child>) -> AnyView {
-    let (model, rows) = (Model::get(), Rows::new(window));
-    let fetch = Callback::new(move |range| model.ask(Some("children"), Children(range), rows.receive()));
-    let row = move |Child { label, tone, summary, step }: Child| {
-        view! {
-            <button class="row" title="Step into" disabled=step.is_none() on:click=move |_| _ = step.map(|step| model.go_to(step))>
-                {icon::verdict(tone)}
-                <span>{label}</span>
-                " "
-                <code class="clipped spacer muted">{summary}</code>
-                {icon(icon::FORWARD)}
-            </button>
-        }
-        .into_any()
-    };
-    view! { <List class="table" rows fetch row /> }.into_any()
-}
-
-pub fn failure(Failure { error, cause, hint }: Failure, tone: Tone) -> AnyView {
-    view! {
-        <div class="failure" data-tone=tone.name()>
-            {error.map(|error| view! { <code>{error}</code> })}
-            {cause.map(|cause| view! { <p>{cause}</p> })}
-            {hint.map(|hint| view! { <p class="hint">{hint}</p> })}
-        </div>
     }
     .into_any()
 }

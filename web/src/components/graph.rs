@@ -2,7 +2,7 @@
 
 use asl_playground::{
     layout::{Edge, Graph, Label, Node, Passage, Point, Rect, STATE_HEIGHT},
-    protocol::Seek,
+    protocol::{Locate, Seek},
     view::Tone,
 };
 use leptos::{
@@ -36,6 +36,8 @@ pub fn GraphPane() -> impl IntoView {
     let change = move |change: &dyn Fn(Viewport) -> Viewport| viewport.set(change(viewport.get_untracked()));
     let current = Memo::new(move |_| model.with_step(|step| step.node).flatten());
     let is_presenting = Presentation::get().is_on;
+    let unreached = RwSignal::new(None::<String>);
+    Effect::new(move || model.step.with(|_| unreached.set(None)));
     Effect::new(move |framed: Option<(Point, Point)>| {
         let (size, pane) = (size.get(), pane.get());
         if framed != Some((size, pane)) {
@@ -104,10 +106,13 @@ pub fn GraphPane() -> impl IntoView {
                 on:pointermove=on_move
             >
                 <g transform=move || viewport.get().transform() class:stale=model.is_stale>
-                    {move || drawing(model.graph.get(), current)}
+                    {move || drawing(model.graph.get(), current, unreached)}
                     <Token />
                 </g>
             </svg>
+            <p class="unreached" aria-live="polite">
+                {move || unreached.get().map(|name| format!("The run did not reach \"{name}\"."))}
+            </p>
             <p class="empty" hidden=move || !model.graph.read().nodes.is_empty() || model.outcome.read().is_none()>
                 "The states of the definition are drawn here."
             </p>
@@ -131,7 +136,7 @@ fn measure(element: NodeRef<svg::Svg>) -> RwSignal<Point> {
     size
 }
 
-fn drawing(graph: Graph, current: Memo<Option<usize>>) -> AnyView {
+fn drawing(graph: Graph, current: Memo<Option<usize>>, unreached: RwSignal<Option<String>>) -> AnyView {
     let (model, is_over) = (Model::get(), Presentation::get().is_step_over);
     let edge_tone = move |index: usize| {
         Memo::new(move |_| model.with_step(|step| step.colours.edge(index, is_over.get())).flatten())
@@ -148,16 +153,21 @@ fn drawing(graph: Graph, current: Memo<Option<usize>>) -> AnyView {
     }
     let lanes = graph.lanes.into_iter().map(|lane| rectangle("lane", lane, 6.0));
     let terminals = graph.terminals.into_iter().map(|label| view! { <g class="terminal">{pill(label)}</g> });
-    let nodes = graph.nodes.into_iter().enumerate().map(|(index, state)| node(index, state, current));
+    let nodes = graph.nodes.into_iter().enumerate().map(|(index, state)| node(index, state, current, unreached));
     (nodes.collect_view(), lanes.collect_view(), lines, labels, terminals.collect_view()).into_any()
 }
 
-fn node(index: usize, Node { name, title, state_type, rect }: Node, current: Memo<Option<usize>>) -> AnyView {
+fn node(
+    index: usize,
+    Node { name, title, state_type, rect }: Node,
+    current: Memo<Option<usize>>,
+    unreached: RwSignal<Option<String>>,
+) -> AnyView {
     let (model, is_over) = (Model::get(), Presentation::get().is_step_over);
     let colour = Memo::new(move |_| model.with_step(|step| step.colours.node(index, is_over.get())).flatten());
     let is_current = Memo::new(move |_| current.get() == Some(index));
     let (name, glyph) = (StoredValue::new(name), icon::of_state(&state_type));
-    let select = move || model.seek(Seek::State(name.get_value()));
+    let select = move || select(model, name.get_value(), unreached);
     let on_key = move |event: KeyboardEvent| {
         match event.key().as_str() {
             "Enter" | " " => select(),
@@ -205,6 +215,17 @@ fn node(index: usize, Node { name, title, state_type, rect }: Node, current: Mem
         </g>
     }
     .into_any()
+}
+
+/// Goes to a state's next visit or, if it has none, to its text.
+fn select(model: Model, name: String, unreached: RwSignal<Option<String>>) {
+    model.seek_or(Seek::State(name.clone()), move || {
+        model.ask(None, Locate(name), move |state| {
+            let Some(state) = state else { return };
+            model.selection.set(Some((model.shown.get_untracked(), state.range)));
+            unreached.set(Some(state.name));
+        });
+    });
 }
 
 fn pill(Label { text, rect }: Label) -> impl IntoView {

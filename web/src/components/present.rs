@@ -62,7 +62,7 @@ pub fn PresentBar() -> AnyView {
     Effect::new(move || {
         model.step.track();
         presentation.beat.track();
-        request_animation_frame(glue::show_current_stage);
+        request_animation_frame(|| glue::bring_into_view(".stage:is([data-beat=now], [data-beat=asked])"));
     });
     let keys = window_event_listener(ev::keydown, move |event| {
         if is_for_others(&event) {

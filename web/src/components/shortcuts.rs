@@ -11,8 +11,17 @@ use super::{
 /// What is done, and the keys that each do it, with spaces between.
 type Shortcut = (&'static str, &'static str);
 
-const GROUPS: [(&str, &[Shortcut]); 4] = [
+const GROUPS: [(&str, &[Shortcut]); 5] = [
     ("Stepping", &[("Step back, or forward", "← →"), ("First step, or last", "Home End"), ("Play or pause", "Space")]),
+    (
+        "In a document",
+        &[
+            ("Move between rows", "↑ ↓"),
+            ("Fold or unfold", "Space"),
+            ("Trace the value", "Enter"),
+            ("Close the trail", "Esc"),
+        ],
+    ),
     (
         "Presenting",
         &[

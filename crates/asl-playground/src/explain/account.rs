@@ -69,19 +69,37 @@ impl Scene<'_> {
         let dropped = list(account.dropped.iter().map(|dropped| code(&dropped.path)));
         let parts = [("gains", paths(Difference::Added)), ("changes", paths(Difference::Replaced)), ("loses", dropped)];
         let parts = parts.iter().filter(|(_, paths)| !paths.is_empty()).map(|(verb, paths)| format!("{verb} {paths}"));
-        account.sentence = Some(match (account.changes.first(), parts.collect::<Vec<_>>().join("; ")) {
-            (Some((location, _)), _) if location.is_empty() => "This takes the place of the input.".to_owned(),
-            (_, parts) if parts.is_empty() => "The same as the input.".to_owned(),
-            (_, parts) => format!("The data {parts}."),
+        account.sentence = Some(match parts.collect::<Vec<_>>().join("; ") {
+            _ if *output == self.visit.input => "The same as the input.".to_owned(),
+            parts if parts.is_empty() || output.as_object().is_none() => {
+                "This takes the place of the input.".to_owned()
+            }
+            parts => format!("The data {parts}."),
         });
         account
     }
 
     /// The wire of a field that makes no document, such as `SecondsPath`.
     pub fn wire_of(self, field: Field) -> Option<Wire> {
-        let expression = super::scratch::parse(self.node(field)?.as_str()?, self.state.language).ok()?.0;
-        let sources = self.sources(self.readings(&expression, self.reads_of(field)));
-        Some(Wire { written: Vec::new(), sources, target: None, value: None })
+        let text = self.node(field)?.as_str()?;
+        Some(self.wire_from([text], self.reads_of(field))).filter(|wire| !wire.sources.is_empty())
+    }
+
+    /// One wire for all that a Choice's rule reads.
+    pub fn wire_of_rule(self, index: usize) -> Wire {
+        let is_read = |place: &Location| {
+            let is_exit = place.get(2).is_some_and(|step| [key("Assign"), key("Output")].contains(step));
+            let names_path = |name: &str| matches!(name, "Variable" | "Condition") || name.ends_with("Path");
+            !is_exit && matches!(place.last(), Some(Step::Key(name)) if names_path(name))
+        };
+        let strings = self.strings(&[key("Choices"), Step::Index(index)]);
+        self.wire_from(strings.iter().filter(|(place, _)| is_read(place)).map(|(_, text)| *text), Reads::INPUT)
+    }
+
+    fn wire_from<'t>(self, texts: impl IntoIterator<Item = &'t str>, reads: Reads) -> Wire {
+        let expressions = texts.into_iter().filter_map(|text| super::scratch::parse(text, self.state.language).ok());
+        let readings = expressions.flat_map(|(expression, _)| self.readings(&expression, reads)).collect();
+        Wire { written: Vec::new(), sources: self.sources(readings), target: None, value: None }
     }
 
     fn selection(self, path: Option<&asl_query::Path>, from: Doc, made: Option<&Value>) -> Account {
@@ -157,6 +175,7 @@ impl Scene<'_> {
             (Doc::Arguments, StateKind::Task(_)) => format!("Builds the request{from}."),
             (Doc::Arguments, StateKind::Parallel { .. }) => format!("Builds each branch's input{from}."),
             (Doc::Output, _) => format!("Builds the output{from}."),
+            (Doc::Selected, _) if from == " from the result" => "Reshapes the result.".to_owned(),
             _ => format!("Builds a new result{from}."),
         });
         Account { wires, ..account }
@@ -209,6 +228,13 @@ impl Scene<'_> {
 fn compared(before: &Value, after: &Value, read: &[Location]) -> Account {
     let (dropped, changes): (Vec<_>, Vec<_>) =
         diff(before, after).into_iter().partition(|(_, difference)| *difference == Difference::Dropped);
+    if changes.first().is_some_and(|(location, _)| location.is_empty()) {
+        // To mark every row as replaced would say nothing.
+        return Account {
+            dropped: before.as_object().map(|_| unread(before, read)).unwrap_or_default(),
+            ..Account::default()
+        };
+    }
     let read = Kept::new(read);
     let lost = dropped.iter().filter(|(location, _)| !read.touches(location));
     let dropped = lost.filter_map(|(location, _)| Some(Dropped::new(location, before.at(location)?))).collect();
@@ -229,7 +255,9 @@ fn unread(document: &Value, kept: &[Location]) -> Vec<Dropped> {
         }
     }
     let mut dropped = Vec::new();
-    search(document, &mut Vec::new(), &Kept::new(kept), &mut dropped);
+    if kept.iter().all(|location| !location.is_empty()) {
+        search(document, &mut Vec::new(), &Kept::new(kept), &mut dropped);
+    }
     dropped
 }
 

@@ -310,6 +310,17 @@ pub(super) fn part<'t, 'l>(template: &'t Template, location: &'l [Step]) -> Opti
 }
 
 impl Trail<'_> {
+    /// What happened where the value first appears.
+    pub fn beginning(&self) -> String {
+        let place = code(self.start.path());
+        match &self.origin {
+            Origin::Literal(field) => format!("{} has it written out.", code(field.name)),
+            Origin::Computed { field, .. } => format!("{} computed it.", code(field.name)),
+            Origin::Gathered(_) => "Put together here. Each member has its own trail.".to_owned(),
+            _ => format!("It starts at {place} in {}.", self.start.doc.noun()),
+        }
+    }
+
     /// What follows "It comes from".
     pub fn source(&self) -> String {
         let state = self.start.scene.name();

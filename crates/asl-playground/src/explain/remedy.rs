@@ -68,10 +68,10 @@ impl Remedy {
 }
 
 impl Advice {
-    /// Tries each remedy on the workspace that made `run`, and keeps those that help. Without one, there are no fixes.
-    pub fn hint(&self, run: &Run, workspace: Option<&Workspace>) -> Hint {
+    /// Tries each remedy on the workspace that made `run`, and keeps those that help.
+    pub fn hint(&self, run: &Run, workspace: &Workspace) -> Hint {
         let tried = |remedy: &Remedy| {
-            let (workspace, part) = (workspace?, &remedy.part);
+            let part = &remedy.part;
             let (text, mut mended) = (remedy.mend(part.text(workspace))?, workspace.clone());
             let fix = asl_syntax::Fix::new(&remedy.title, [one_edit(part.text(workspace), &text)]);
             part.set_text(&mut mended, text);

@@ -101,12 +101,12 @@ impl<'a> Scene<'a> {
         format!("\"{}\"", self.state.name)
     }
 
-    pub(super) fn has_result(self) -> bool {
+    pub fn has_result(self) -> bool {
         self.does_work() || matches!(self.state.kind, StateKind::Pass { .. })
     }
 
     /// Whether it is a Task, a Parallel or a Map.
-    pub(super) fn does_work(self) -> bool {
+    pub fn does_work(self) -> bool {
         matches!(self.state.kind, StateKind::Task(_) | StateKind::Parallel { .. } | StateKind::Map(_))
     }
 

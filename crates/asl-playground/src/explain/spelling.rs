@@ -38,7 +38,7 @@ impl Paths {
 
 impl Scene<'_> {
     /// A node's path in the state's own language.
-    pub(super) fn spell(self, doc: Doc, location: &[Step]) -> String {
+    pub fn spell(self, doc: Doc, location: &[Step]) -> String {
         let paths = Paths::of(doc, location);
         if self.is_jsonata() { paths.jsonata } else { paths.json_path }
     }

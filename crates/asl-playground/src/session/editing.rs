@@ -7,7 +7,7 @@ use super::Session;
 use crate::{
     Part,
     editor::{self, Documents, LastRun},
-    protocol::{Complete, Describe, FindState, Marks, Rename},
+    protocol::{Complete, Describe, FindState, Locate, Marks, Rename},
     view::{CompletionView, HoverView, MarksView, StateName},
 };
 
@@ -29,6 +29,10 @@ impl Session {
 
     pub fn find_state(&self, FindState(offset): FindState) -> Option<StateName> {
         self.state_meant(offset).map(|id| self.state_name(id))
+    }
+
+    pub fn locate(&self, Locate(name): Locate) -> Option<StateName> {
+        self.outline.state_named(&name).map(|id| self.state_name(id))
     }
 
     pub fn rename(&self, Rename { offset, name }: Rename) -> Result<String, String> {

@@ -18,7 +18,7 @@ impl Beat {
     pub fn all(stages: &[Stage], is_guessing: bool) -> Vec<Beat> {
         let mut beats = Vec::new();
         for (index, stage) in stages.iter().enumerate().filter(|(_, stage)| !stage.is_default) {
-            let is_given = matches!(stage.name.as_str(), "Input" | "Variables");
+            let is_given = matches!(stage.name.as_str(), "Input" | "Variables" | "Context");
             let has_result = stage.contents.iter().any(|content| !matches!(content, Content::Template(_)));
             if is_guessing && has_result && !is_given {
                 beats.push(Beat { stage: index, is_revealed: false });

@@ -4,7 +4,9 @@ mod beat;
 mod colours;
 mod editing;
 mod fix;
+mod help;
 mod history;
+mod inspection;
 mod offsets;
 mod outcome;
 mod outside;
@@ -26,19 +28,23 @@ pub use beat::Beat;
 pub use colours::{Colours, NodeColour};
 pub use editing::{CompletionView, HoverView, MarksView, StateName};
 pub use fix::FixView;
+pub use help::{Failure, HintView, Topic};
 pub use history::{EventRow, Filter, HistoryView};
-pub use outcome::{Failure, Outcome};
+pub use inspection::{Place, Stop, TrailView, TrialView};
+pub use outcome::Outcome;
 pub use outside::{OutsideView, Waiting};
 pub use problem::ProblemView;
-pub use stages::{Content, Entry, Stage};
+pub use stages::{AttemptView, Content, Shape, Stage};
 pub use step::{Child, Crumb, StepView};
 pub use timeline::{Axis, Bar, Phase, TimelineRow, TimelineView};
-pub use tree::{Change, Row, Token, Tree};
+pub use tree::{Change, Piece, Row, Token, Tree};
 pub use usage::{Bill, Meter, UsageView};
 pub use variables::{VariableRow, VariablesView};
+pub use words::code_spans;
 
 pub(crate) use {
     colours::Colouring,
+    help::Help,
     history::Passing,
     offsets::Offsets,
     problem::problems,

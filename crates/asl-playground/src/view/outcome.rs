@@ -3,13 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ProblemView, Tone, Tree, Trees,
-    words::{duration, error_and_cause, shorten},
+    Failure, Help, HintView, ProblemView, Tone, Tree, Trees,
+    help::MAX_TEXT,
+    words::{error_and_cause, shorten},
 };
-use crate::{Run, RunStatus, report};
-
-/// The most characters of an output, or of a cause, that are shown as plain text.
-const MAX_TEXT: usize = 4000;
+use crate::{Run, RunStatus, explain::Doc};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Outcome {
@@ -19,54 +17,53 @@ pub struct Outcome {
     pub summary: String,
     pub output: Option<Tree>,
     pub failure: Option<Failure>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Failure {
-    /// AWS's.
-    pub error: Option<String>,
-    pub cause: Option<String>,
-    /// The playground's own.
-    pub hint: Option<String>,
+    /// The step that most needs looking at, and a sentence that says why.
+    pub lead: Option<(usize, String)>,
 }
 
 impl Outcome {
-    pub(crate) fn of(run: &Run, problems: &[ProblemView], trees: &mut Trees) -> Outcome {
+    pub(crate) fn of(run: &Run, help: &Help, problems: &[ProblemView], trees: &mut Trees) -> Outcome {
         let status = run.status();
-        if let Some(output) = run.output() {
-            let summary = shorten(&output.to_json(), MAX_TEXT);
-            let output = Some(trees.show("output".to_owned(), output.clone(), None));
-            return Outcome { status: status.name().to_owned(), tone: Tone::Good, summary, output, failure: None };
-        }
-        let took = || run.trace().map(|trace| duration(trace.now - trace.main().started)).unwrap_or_default();
-        let explanation = report::hint(run).unwrap_or_else(|| match (status, problems.first()) {
-            (RunStatus::Invalid, Some(problem)) => format!("{}: {}", problem.part_and_place(), problem.message),
-            (RunStatus::TimedOut, _) => format!("The execution ran out of time after {}.", took()),
-            (RunStatus::Waiting, _) => "A Task is waiting for an answer. Answer it, or give it a mock.".to_owned(),
-            _ => "The execution failed with no error or cause.".to_owned(),
+        let Some(trace) = run.trace() else {
+            let problem = problems.first().map(|problem| format!("{}: {}", problem.part_and_place(), problem.message));
+            return Outcome::explained(status, problem.unwrap_or_default());
+        };
+        let lead = help.lead.map(|id| {
+            let name = &trace.state(id).name;
+            let sentence = match status {
+                RunStatus::Succeeded => format!("\"{name}\" may not do what you meant."),
+                RunStatus::Failed => format!("The run fails in \"{name}\"."),
+                RunStatus::TimedOut => format!("The run times out in \"{name}\"."),
+                _ => format!("The run stops in \"{name}\"."),
+            };
+            (id.0 as usize, sentence)
         });
-        match run.failure().filter(|failure| failure.error.is_some() || failure.cause.is_some()) {
-            Some(failure) => Outcome {
-                failure: Some(Failure::of(run, failure)),
-                ..Outcome::explained(status, error_and_cause(failure))
-            },
-            None => Outcome::explained(status, explanation),
+        if let Some(output) = run.output() {
+            let source = trace.main().last_visit.map(|id| (id.0 as usize, Doc::Output));
+            return Outcome {
+                tone: Tone::Good,
+                output: Some(Tree { source, ..trees.show("output".to_owned(), output.clone(), None) }),
+                failure: None,
+                lead,
+                ..Outcome::explained(status, shorten(&output.to_json(), MAX_TEXT))
+            };
         }
+        let failure = help.ending(run);
+        let named = run.failure().filter(|failure| failure.error.is_some() || failure.cause.is_some());
+        let hint = failure.as_ref().and_then(|failure| failure.hint.as_ref()).map(|hint| hint.text.replace('`', ""));
+        let summary = named.map(|failure| error_and_cause(failure)).or(hint).unwrap_or_default();
+        Outcome { failure, lead, ..Outcome::explained(status, summary) }
     }
 
     pub fn explained(status: RunStatus, explanation: String) -> Outcome {
-        let tone = if matches!(status, RunStatus::Stopped | RunStatus::Waiting) { Tone::Warn } else { Tone::Bad };
-        let failure = Some(Failure { error: None, cause: None, hint: Some(explanation.clone()) });
-        Outcome { status: status.name().to_owned(), tone, summary: explanation, output: None, failure }
-    }
-}
-
-impl Failure {
-    pub(super) fn of(run: &Run, failure: &asl_engine::Failure) -> Failure {
-        let ended_the_run = run.failure().is_some_and(|last| std::ptr::eq(&**last, failure));
-        let hint = ended_the_run.then(|| report::hint(run)).flatten();
-        let [error, cause] = [&failure.error, &failure.cause].map(|text| Some(shorten(text.as_ref()?, MAX_TEXT)));
-        let is_bare = error.is_none() && cause.is_none();
-        Failure { error, cause, hint: hint.or_else(|| is_bare.then(|| "No error or cause was given.".to_owned())) }
+        let hint = Some(HintView { text: explanation.clone(), topic: None });
+        Outcome {
+            status: status.name().to_owned(),
+            tone: if matches!(status, RunStatus::Stopped | RunStatus::Waiting) { Tone::Warn } else { Tone::Bad },
+            failure: Some(Failure { hint, ..Failure::default() }),
+            summary: explanation,
+            output: None,
+            lead: None,
+        }
     }
 }

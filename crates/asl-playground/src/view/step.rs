@@ -8,12 +8,15 @@ use asl_syntax::{Outline, StateKind, StateType};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Colouring, Colours, Offsets, Stage, Tone, Trees, Window,
+    Colouring, Colours, Help, HintView, Offsets, Stage, Tone, Topic, Trees, Window,
     stages::stages,
     tree::preview,
     words::{elapsed, error_and_cause},
 };
-use crate::{Part, Run};
+use crate::{
+    Part, Run,
+    explain::{Doc, Scene},
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StepView {
@@ -34,7 +37,12 @@ pub struct StepView {
     pub first_event: usize,
     /// Outermost first.
     pub crumbs: Vec<Crumb>,
+    pub language: String,
+    /// Mistakes that did not fail the step.
+    pub notes: Vec<HintView>,
     pub stages: Vec<Stage>,
+    /// The documents that the scratch box can read, with their names.
+    pub roots: Vec<(Doc, String)>,
     pub colours: Colours,
 }
 
@@ -64,6 +72,7 @@ pub struct Child {
 pub struct Steps<'a> {
     pub run: &'a Run,
     pub trace: &'a Trace,
+    pub help: &'a Help,
     pub colouring: &'a Colouring,
     /// Of the text in the editor, which may have changed since the run.
     pub outline: &'a Outline,
@@ -73,12 +82,13 @@ pub struct Steps<'a> {
 impl Steps<'_> {
     pub fn view(&self, id: VisitId, trees: &mut Trees) -> Option<StepView> {
         let (trace, visit) = (self.trace, self.trace.visits.get(id.0 as usize)?);
-        let machine = trace.machine_of(id);
+        let (machine, scene) = (trace.machine_of(id), Scene::new(self.run, id)?);
         let written = &self.run.outlines[machine.0 as usize][visit.state];
         let node = self.colouring.node_of(trace, id);
         let in_editor = node.and_then(|_| self.outline.state_named(&written.name));
         let mut crumbs: Vec<Crumb> = parents(trace, id).map(|parent| crumb(trace, parent)).collect();
         crumbs.reverse();
+        let note = |(index, note)| HintView::of(note, Topic::Note(id.0 as usize, index));
         Some(StepView {
             index: id.0 as usize,
             name: written.name.to_string(),
@@ -92,7 +102,10 @@ impl Steps<'_> {
             timestamp: timestamp::format(visit.entered),
             first_event: visit.event_id.saturating_sub(1) as usize,
             crumbs,
-            stages: stages(self.run, trace, id, written, trees),
+            language: written.language.name().to_owned(),
+            notes: scene.notes().iter().enumerate().map(note).collect(),
+            stages: stages(scene, self.help, trees),
+            roots: scene.roots().into_iter().map(|doc| (doc, doc.noun().replace('`', ""))).collect(),
             colours: self.colouring.colours(trace, id),
         })
     }

@@ -41,3 +41,16 @@ pub fn error_and_cause(failure: &asl_engine::Failure) -> String {
     let parts: Vec<&str> = [&failure.error, &failure.cause].into_iter().filter_map(|part| part.as_deref()).collect();
     shorten(&parts.join(": "), 1000)
 }
+
+/// A sentence's pieces, each with whether it is code: what stands between backticks, or between pairs of them.
+pub fn code_spans(mut text: &str) -> Vec<(bool, &str)> {
+    let mut spans = Vec::new();
+    while let Some((before, rest)) = text.split_once('`') {
+        let code = rest.strip_prefix("` ").map_or(rest.split_once('`'), |rest| rest.split_once(" ``"));
+        let Some((code, after)) = code else { break };
+        spans.extend([(false, before), (true, code)]);
+        text = after;
+    }
+    spans.push((false, text));
+    spans
+}

@@ -16,7 +16,8 @@ fn open(session: &mut Session, states: &str, input: &str, mocks: &str) -> Overvi
 
 fn line(row: &Row) -> String {
     let sign = row.change.map_or("", |change| if change == Change::Added { "+" } else { "~" });
-    row.tokens.iter().fold(sign.to_owned(), |line, (_, text)| line + text)
+    let line = row.pieces.iter().fold(sign.to_owned(), |line, piece| line + &piece.text);
+    row.aside.iter().fold(line, |line, aside| format!("{line}  {aside}"))
 }
 
 fn lines(rows: &[Row]) -> String {
@@ -27,12 +28,15 @@ fn describe(content: &Content) -> String {
     match content {
         Content::Template(tree) => lines(&tree.rows.rows),
         Content::Document(tree) => format!("=> {}", lines(&tree.rows.rows)),
-        Content::Entries(all) => {
-            format!("{:?}", all.iter().map(|e| [&*e.summary, &e.aside].join(" ")).collect::<Vec<_>>())
+        Content::Dropped { listed, .. } => listed.iter().map(|dropped| format!("-{}", dropped.path)).collect(),
+        Content::Attempts(all) => {
+            format!("{:?}", all.iter().map(|e| [&*e.summary, &e.elapsed].join(" ")).collect::<Vec<_>>())
         }
+        Content::Handlings(all) => format!("{:?}", all.iter().map(|one| (&one.label, one.verdict)).collect::<Vec<_>>()),
+        Content::Rules(all) => format!("{:?}", all.iter().map(|rule| (&rule.next, rule.verdict)).collect::<Vec<_>>()),
         Content::Children(all) => format!("{:?}", all.rows.iter().map(|child| &child.summary).collect::<Vec<_>>()),
         Content::Failure(failure) => {
-            format!("fails with {}", failure.error.as_ref().or(failure.hint.as_ref()).unwrap())
+            format!("fails with {}", failure.error.as_ref().or(failure.hint.as_ref().map(|hint| &hint.text)).unwrap())
         }
     }
 }
@@ -66,12 +70,12 @@ fn result_path_marks_what_it_adds_to_the_raw_input() {
         "",
         0,
         expect![[r#"
-        Input => {"a": 1, "b": {"d": 2}}
-        InputPath $.a => 1
-        Task result (No mock, so the Task echoed its input) => 1
-        ResultPath $.b.c => { "a": 1, "b": { "d": 2, +"c": 1 } }
-        Output => {"a": 1, "b": {"d": 2, "c": 1}}
-    "#]],
+            Input (The raw input, which `ResultPath` comes back to.) => {"a": 1, "b": {"d": 2}}
+            InputPath $.a (Keeps only this part of the input.) => 1 -$.b
+            Task result (No mock, so the Task echoed its input) => 1
+            ResultPath $.b.c (Puts the result into the raw input.) => { "a": 1, "b": { "d": 2, +"c": 1 } }
+            Output (The data gains `$.b.c`.) => { "a": 1, "b": { "d": 2, +"c": 1 } }
+        "#]],
     );
 }
 
@@ -88,13 +92,13 @@ fn a_catchers_stages_follow_the_one_that_failed() {
         THROWS,
         0,
         expect![[r#"
-        Input => {}
-        Retry (2 attempts) ["Oops: no +0 s", "Oops: no +1 s"]
-        Task result (From the mock) fails with Oops
-        Catch States.ALL => {"Error": "Oops", "Cause": "no"}
-        ResultPath $.error => { +"error": {"Error": "Oops", "Cause": "no"} }
-        Output => {"error": {"Error": "Oops", "Cause": "no"}}
-    "#]],
+            Input (The raw input, which `ResultPath` comes back to.) => {}
+            Retry (2 attempts) ["Oops: no +0 s", "Oops: no +1 s"]
+            Task result (From the mock) fails with Oops [("Retrier 1", Failed), ("Catcher 1", Yes)]
+            Catch States.ALL => {"Error": "Oops", "Cause": "no"}
+            ResultPath $.error (Puts the error into the raw input.) => { +"error": {"Error": "Oops", "Cause": "no"} }
+            Output (The data gains `$.error`.) => { +"error": {"Error": "Oops", "Cause": "no"} }
+        "#]],
     );
 }
 
@@ -110,11 +114,11 @@ fn a_catcher_can_itself_fail() {
         THROWS,
         0,
         expect![[r#"
-        Input => 7
-        Task result (From the mock) fails with Oops
-        Catch Oops => {"Error": "Oops", "Cause": "no"}
-        ResultPath $.error fails with States.ReferencePathConflict
-    "#]],
+            Input (The raw input, which `ResultPath` comes back to.) => 7
+            Task result (From the mock) fails with Oops [("Catcher 1", Yes)]
+            Catch Oops => {"Error": "Oops", "Cause": "no"}
+            ResultPath $.error fails with States.ReferencePathConflict
+        "#]],
     );
 }
 
@@ -141,10 +145,10 @@ fn a_choice_lists_the_rules_that_it_tried() {
         "",
         1,
         expect![[r#"
-        Input => {"n": 3}
-        Choices ["$.n < 3 false", " → C"]
-        Output => {"n": 3}
-    "#]],
+            Input => {"n": 3}
+            Choices (The first rule that is true decides.) [("A", No), ("C", Yes)]
+            Output (The same as the input.) => {"n": 3}
+        "#]],
     );
 }
 
@@ -159,10 +163,9 @@ fn a_rule_that_cannot_be_evaluated_is_the_stage_that_failed() {
         "",
         0,
         expect![[r#"
-        Input => {}
-        Choices ["$.a is present false"]
-        Rule 2 $.a == 1 fails with States.Runtime
-    "#]],
+            Input => {}
+            Choices (The first rule that is true decides.) [("B", No), ("B", Failed), ("B", Skipped)] fails with States.Runtime
+        "#]],
     );
 }
 

@@ -79,6 +79,10 @@ impl Advice {
         Some(advice.and(scene.unhandled(failure)))
     }
 
+    pub fn has_remedies(&self) -> bool {
+        !self.remedies.is_empty()
+    }
+
     pub(super) fn offer(mut self, remedy: impl Into<Option<Remedy>>) -> Advice {
         self.remedies.extend(remedy.into());
         self

@@ -1,15 +1,15 @@
 //! The data flow of one visit: each stage in order, with its field as written and the document that it made.
 
+mod draw;
 mod plan;
 mod work;
 
-use asl_engine::{Ending, Section, Trace, Visit, VisitId, Way};
-use asl_syntax::{QueryLanguage, State, StateKind, StateOutline, TransitionKind};
-use asl_value::Value;
+use asl_engine::{Ending, Section, Way};
+use asl_syntax::{StateKind, TransitionKind};
 use serde::{Deserialize, Serialize};
 
-use super::{Child, Failure, Tone, Tree, Trees, Window};
-use crate::Run;
+use super::{Child, Failure, Help, Tone, Topic, Tree, Trees, Window};
+use crate::explain::{Doc, Dropped, Handling, Rule, Scene};
 use plan::Plan;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -17,11 +17,25 @@ pub struct Stage {
     pub name: String,
     /// The field's value, if that is not an object or an array; or its default.
     pub field: Option<String>,
+    /// The number of that value's wire, which the pieces of documents that it read and made also have.
+    pub wire: Option<usize>,
     /// Whether the field is absent, so that the data passed through.
     pub is_default: bool,
     pub note: Option<String>,
     pub tone: Tone,
+    pub shape: Shape,
     pub contents: Vec<Content>,
+}
+
+/// How a stage sits in the flow.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Shape {
+    #[default]
+    InLine,
+    /// The raw input, which has passed the stages before it by, joins here.
+    Merge,
+    /// It is beside the next stage: neither reads what the other makes.
+    Beside,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,127 +44,122 @@ pub enum Content {
     Template(Tree),
     /// The data after the stage.
     Document(Tree),
-    Entries(Vec<Entry>),
+    Dropped {
+        listed: Vec<Dropped>,
+        more: usize,
+    },
+    Attempts(Vec<AttemptView>),
+    /// What the retriers and catchers made of the failure before it.
+    Handlings(Vec<Handling>),
+    /// They have the stage's wires, one each.
+    Rules(Vec<Rule>),
     Children(Window<Child>),
     Failure(Failure),
 }
 
-/// An attempt, or a Choice rule.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Entry {
+pub struct AttemptView {
     pub tone: Tone,
     pub label: String,
     pub summary: String,
-    pub aside: String,
+    pub elapsed: String,
+    /// Why it was retried, if it was.
+    pub handlings: Vec<Handling>,
 }
 
 struct Flow<'a> {
-    run: &'a Run,
-    trace: &'a Trace,
-    id: VisitId,
-    visit: &'a Visit,
-    state: &'a State,
-    written: &'a StateOutline,
+    scene: Scene<'a>,
+    help: &'a Help,
     trees: &'a mut Trees,
     plans: Vec<Plan>,
+    finished: Vec<Plan>,
 }
 
-pub(super) fn stages(run: &Run, trace: &Trace, id: VisitId, written: &StateOutline, trees: &mut Trees) -> Vec<Stage> {
-    let visit = &trace[id];
-    let mut flow = Flow { run, trace, id, visit, state: trace.state(id), written, trees, plans: Vec::new() };
-    let (way, ended_by) = match &visit.ending {
-        Ending::Exited { way, .. } => (*way, None),
-        // The rule or catcher that was taken can itself fail.
-        Ending::Failed(failure) => match failure.field.filter(|_| failure.visit == Some(id)) {
-            Some(field) if let Section::Catch(index) = field.section => (Way::Catcher(index), Some(&**failure)),
-            Some(field) if let (Section::Choices(index), "Assign" | "Output") = (field.section, field.name) => {
-                (Way::Rule(index), Some(&**failure))
-            }
-            _ => (Way::State, Some(&**failure)),
-        },
-        Ending::Running | Ending::Aborted => (Way::State, None),
-    };
-
+pub(super) fn stages(scene: Scene, help: &Help, trees: &mut Trees) -> Vec<Stage> {
+    let mut flow = Flow { scene, help, trees, plans: Vec::new(), finished: Vec::new() };
+    let ended_by = if let Ending::Failed(failure) = &scene.visit.ending { Some(&**failure) } else { None };
+    let (way, step) = (scene.way(), scene.id.0 as usize);
     flow.entry();
-    flow.work(way);
-    let Way::Catcher(catcher) = way else {
+    flow.work();
+    if let Way::Catcher(catcher) = way {
+        flow.exit(Way::State, false);
+        flow.finish(scene.visit.attempts.last().and_then(|attempt| attempt.failure.as_deref()), Topic::Caught(step));
+        flow.catch(catcher);
+    } else {
         flow.exit(way, true);
-        return flow.finish(ended_by);
-    };
-    flow.exit(Way::State, false);
-    let caught = visit.attempts.last().and_then(|attempt| attempt.failure.as_deref());
-    let mut stages = flow.finish(caught);
-    flow.catch(catcher, caught.map(asl_engine::Failure::error_output));
-    stages.extend(flow.finish(ended_by));
-    stages
+    }
+    flow.finish(ended_by, Topic::Failed(step));
+    // A timeout or a quota can end the run in a state that did not itself fail.
+    if let Some(last) = flow.finished.last_mut().filter(|_| ended_by.is_none() && help.lead == Some(scene.id)) {
+        last.stage.contents.extend(help.ending(scene.run).map(Content::Failure));
+    }
+    flow.draw()
 }
 
 impl Flow<'_> {
     fn is_jsonpath(&self) -> bool {
-        self.state.language == QueryLanguage::JsonPath
+        !self.scene.is_jsonata()
     }
 
     fn entry(&mut self) {
-        let visit = self.visit;
-        self.add(Plan::named("Input").making(Some(&visit.input)));
-        if !visit.variables.is_empty() {
-            self.add(Plan::named("Variables").making(Some(&visit.variables.clone().into())));
+        self.add_making(Plan::named("Input"), Doc::Input);
+        if !self.scene.visit.variables.is_empty() {
+            self.add_making(Plan::named("Variables"), Doc::Variables);
         }
-        if self.is_jsonpath() && !matches!(self.state.kind, StateKind::Fail { .. }) {
-            let plan = self.field(Section::State, "InputPath").or_default("$", "keeps the whole input");
-            self.add(plan.making(visit.effective_input.as_ref()));
+        if self.is_jsonpath() && !matches!(self.scene.state.kind, StateKind::Fail { .. }) {
+            self.add_making(
+                self.field(Section::State, "InputPath").or_default("$", "keeps the whole input"),
+                Doc::Effective,
+            );
         }
     }
 
     /// The stages after the state's work. If it was not left this way, the visit's last values are the catcher's.
     fn exit(&mut self, way: Way, was_taken: bool) {
-        let (visit, kind) = (self.visit, &self.state.kind);
-        let forks_or_calls = matches!(kind, StateKind::Task(_) | StateKind::Parallel { .. } | StateKind::Map(_));
-        let has_result = forks_or_calls || matches!(kind, StateKind::Pass { .. });
-        let output = visit.output.as_ref().filter(|_| was_taken);
-        if self.is_jsonpath() && forks_or_calls {
-            let plan = self.field(Section::State, "ResultSelector").or_default("", "keeps the whole result");
-            self.add(plan.making(visit.after_result_selector.as_ref()));
+        let has_result = self.scene.has_result();
+        if self.is_jsonpath() && self.scene.does_work() {
+            self.add_making(
+                self.field(Section::State, "ResultSelector").or_default("", "keeps the whole result"),
+                Doc::Selected,
+            );
         }
         if self.is_jsonpath() && has_result {
-            self.result_path(Section::State, "the result", visit.after_result_path.as_ref().filter(|_| was_taken));
+            self.result_path(Section::State, "the result", was_taken);
         }
-        let section = asl_engine::exit_of(self.state, way).0;
-        self.assign(section, was_taken);
         if self.is_jsonpath() {
-            self.add(self.field(Section::State, "OutputPath").or_default("$", "passes everything on").making(output));
+            let plan = self.field(Section::State, "OutputPath").or_default("$", "passes everything on");
+            self.add(self.making_if(was_taken, plan, Doc::Output));
         }
-        self.output(section, if has_result { "the result" } else { "the input" }, output);
+        let section = asl_engine::exit_of(self.scene.state, way).0;
+        self.assign_and_output(section, if has_result { "the result" } else { "the input" }, was_taken);
     }
 
-    fn catch(&mut self, index: usize, error_output: Option<Value>) {
-        let (visit, section) = (self.visit, Section::Catch(index));
-        let plan = Plan::named("Catch").labelled(self.written.label(TransitionKind::Catch(index)));
-        self.add(plan.making(error_output.as_ref()).toned(Tone::Warn));
+    fn catch(&mut self, index: usize) {
+        let plan = Plan::named("Catch").labelled(self.scene.written.label(TransitionKind::Catch(index)));
+        self.add_making(plan.toned(Tone::Warn), Doc::Error);
         if self.is_jsonpath() {
-            self.result_path(section, "the error", visit.after_result_path.as_ref());
+            self.result_path(Section::Catch(index), "the error", true);
         }
-        self.assign(section, true);
-        self.output(section, "the error", visit.output.as_ref());
+        self.assign_and_output(Section::Catch(index), "the error", true);
     }
 
-    fn result_path(&mut self, section: Section, subject: &str, merged: Option<&Value>) {
+    fn result_path(&mut self, section: Section, subject: &str, was_taken: bool) {
         let plan = self.field(section, "ResultPath").or_default("$", &format!("{subject} replaces the input"));
-        self.add(plan.making(merged).changed_from(&self.visit.input));
+        self.add(self.making_if(was_taken, plan, Doc::Merged));
     }
 
-    fn assign(&mut self, section: Section, was_taken: bool) {
-        let assigned = self.visit.assigned.clone().filter(|_| was_taken).map(Value::from);
-        let plan = self.field(section, "Assign").making(assigned.as_ref());
-        self.add_if_written(plan.changed_from(&self.visit.variables.clone().into()));
-    }
-
-    fn output(&mut self, section: Section, default: &str, output: Option<&Value>) {
-        let plan = match self.field(section, "Output") {
-            _ if self.is_jsonpath() => Plan::named("Output"),
-            plan if plan.is_written => plan,
-            _ => Plan::named("Output").noted(format!("By default, {default}")),
-        };
-        self.add(plan.making(output).toned(Tone::Good));
+    fn assign_and_output(&mut self, section: Section, default: &str, was_taken: bool) {
+        let mut assign = self.making_if(was_taken, self.field(section, "Assign"), Doc::Assigned);
+        assign.stage.shape = Shape::Beside;
+        self.add_if_written(assign);
+        let output = self.field(section, "Output");
+        let is_written = output.is_written && !self.is_jsonpath();
+        let mut output =
+            self.making_if(was_taken, if is_written { output } else { Plan::named("Output") }, Doc::Output);
+        if !is_written {
+            output.account = self.scene.net_effect();
+            output.stage.note = (!self.is_jsonpath()).then(|| format!("By default, {default}"));
+        }
+        self.add(output.toned(Tone::Good));
     }
 }

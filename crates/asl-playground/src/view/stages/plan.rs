@@ -3,24 +3,38 @@
 use asl_engine::{Ending, Field, Section};
 use asl_value::Value;
 
-use super::{Content, Flow, Stage};
-use crate::view::{Failure, Tone, shorten};
+use super::{Content, Flow, Shape, Stage};
+use crate::{
+    explain::{Account, Doc},
+    view::{Tone, Topic, shorten},
+};
 
 pub(super) struct Plan {
-    stage: Stage,
+    pub stage: Stage,
     pub is_written: bool,
     pub is_reached: bool,
-    field: Option<Field>,
-    template: Option<Value>,
-    document: Option<Value>,
-    before: Option<Value>,
+    pub field: Option<Field>,
+    pub template: Option<Value>,
+    pub doc: Option<Doc>,
+    pub document: Option<Value>,
+    pub account: Account,
 }
 
 impl Plan {
     pub fn named(name: &str) -> Plan {
-        let (name, contents) = (name.to_owned(), Vec::new());
-        let stage = Stage { name, field: None, is_default: false, note: None, tone: Tone::Active, contents };
-        Plan { stage, is_written: false, is_reached: false, field: None, template: None, document: None, before: None }
+        let (name, contents, tone, shape) = (name.to_owned(), Vec::new(), Tone::Active, Shape::InLine);
+        let stage = Stage { name, field: None, wire: None, is_default: false, note: None, tone, shape, contents };
+        let account = Account::default();
+        Plan {
+            stage,
+            is_written: false,
+            is_reached: false,
+            field: None,
+            template: None,
+            doc: None,
+            document: None,
+            account,
+        }
     }
 
     /// What an absent field stands for, and what that does.
@@ -33,17 +47,8 @@ impl Plan {
         self
     }
 
-    /// A stage that made nothing was not reached.
-    pub fn making(self, document: Option<&Value>) -> Plan {
-        Plan { is_reached: document.is_some(), document: document.cloned(), ..self }
-    }
-
     pub fn reached(self, is_reached: bool) -> Plan {
         Plan { is_reached, ..self }
-    }
-
-    pub fn changed_from(self, before: &Value) -> Plan {
-        Plan { before: Some(before.clone()), ..self }
     }
 
     pub fn labelled(mut self, field: String) -> Plan {
@@ -70,18 +75,34 @@ impl Plan {
 impl Flow<'_> {
     /// The stage of the field that JSONPath calls `name`.
     pub(super) fn field(&self, section: Section, name: &'static str) -> Plan {
-        self.spelt(section.field(self.state, name))
+        self.spelt(section.field(self.scene.state, name))
     }
 
     pub(super) fn spelt(&self, field: Field) -> Plan {
-        let written = self.written.node.at(&field.to_string()).map(asl_syntax::Node::to_value);
+        let written = self.scene.written.node.at(&field.to_string()).map(asl_syntax::Node::to_value);
         let mut plan = Plan { field: Some(field), is_written: written.is_some(), ..Plan::named(field.name) };
+        plan.account.wires.extend(self.scene.wire_of(field));
         match written {
             Some(Value::String(text)) => plan.stage.field = Some(shorten(&text, 2000)),
             Some(Value::Object(_) | Value::Array(_)) => plan.template = written,
             other => plan.stage.field = other.map(|value| value.to_json()),
         }
         plan
+    }
+
+    /// A stage that made nothing was not reached.
+    pub(super) fn making(&self, plan: Plan, doc: Doc) -> Plan {
+        let document = self.scene.document(doc);
+        let account = if plan.is_written { self.scene.account(doc) } else { Account::default() };
+        Plan { is_reached: document.is_some(), doc: Some(doc), document, account, ..plan }
+    }
+
+    pub(super) fn making_if(&self, was_taken: bool, plan: Plan, doc: Doc) -> Plan {
+        if was_taken { self.making(plan, doc) } else { plan }
+    }
+
+    pub(super) fn add_making(&mut self, plan: Plan, doc: Doc) {
+        self.add(self.making(plan, doc));
     }
 
     pub(super) fn add(&mut self, plan: Plan) {
@@ -92,12 +113,12 @@ impl Flow<'_> {
         self.plans.extend(plan.is_written.then_some(plan));
     }
 
-    /// The stages planned so far, up to the one that failed or was cut short.
-    pub(super) fn finish(&mut self, failure: Option<&asl_engine::Failure>) -> Vec<Stage> {
+    /// Keeps the stages planned so far, up to the one that failed or was cut short.
+    pub(super) fn finish(&mut self, failure: Option<&asl_engine::Failure>, topic: Topic) {
         let mut plans = std::mem::take(&mut self.plans);
         let unreached = plans.iter().position(|plan| !plan.is_reached);
         // A failure that rose from a branch names a field of some other state.
-        let field = failure.filter(|failure| failure.visit == Some(self.id)).and_then(|failure| failure.field);
+        let field = failure.filter(|failure| failure.visit == Some(self.scene.id)).and_then(|failure| failure.field);
         let planned = field.and_then(|field| plans.iter().position(|plan| plan.field == Some(field)));
         if let Some(end) = planned.or(unreached) {
             plans.truncate(end + 1);
@@ -108,27 +129,24 @@ impl Flow<'_> {
                 *last = culprit;
             }
             let stage = &mut last.stage;
-            (stage.is_default, last.document) = (false, None);
-            match (failure, &self.visit.ending) {
+            let was_default = std::mem::take(&mut stage.is_default);
+            (last.document, last.account.sentence) = (None, None);
+            // What a default stands for is beside the point once it has failed.
+            stage.note.take_if(|_| was_default);
+            match (failure, &self.scene.visit.ending) {
                 (Some(failure), _) => {
                     stage.tone = Tone::Bad;
-                    stage.contents.push(Content::Failure(Failure::of(self.run, failure)));
+                    stage.contents.push(Content::Failure(self.help.failure(self.scene.run, failure, topic)));
+                    // A catcher's own failure is not offered to the catchers again.
+                    let handlings = self.scene.handlings(self.scene.visit.attempts.len().wrapping_sub(1));
+                    stage.contents.extend(
+                        (self.finished.is_empty() && !handlings.is_empty()).then_some(Content::Handlings(handlings)),
+                    );
                 }
                 (None, Ending::Aborted) => (stage.tone, stage.note) = (Tone::Warn, Some("Cancelled here".to_owned())),
                 (None, _) => (stage.tone, stage.note) = (Tone::Warn, Some("The run ended here".to_owned())),
             }
         }
-        plans.into_iter().map(|plan| self.draw(plan)).collect()
-    }
-
-    fn draw(&mut self, Plan { mut stage, field, template, document, before, .. }: Plan) -> Stage {
-        let id = format!("{}/{}", self.state.name, field.map_or(stage.name.clone(), |field| field.to_string()));
-        if let Some(template) = template {
-            stage.contents.insert(0, Content::Template(self.trees.show(format!("template/{id}"), template, None)));
-        }
-        if let Some(document) = document.filter(|_| !stage.is_default) {
-            stage.contents.push(Content::Document(self.trees.show(format!("document/{id}"), document, before)));
-        }
-        stage
+        self.finished.extend(plans);
     }
 }

@@ -50,7 +50,7 @@ fn every_run_that_does_not_succeed_has_a_hint() {
     for seed in 0..150 {
         let workspace = generate(seed);
         let run = asl_playground::run(&workspace);
-        let hint = advise(&run).map(|advice| advice.hint(&run, Some(&workspace)));
+        let hint = advise(&run).map(|advice| advice.hint(&run, &workspace));
         assert_eq!(
             hint.is_some_and(|hint| hint.text.ends_with('.')),
             run.status() != RunStatus::Succeeded,

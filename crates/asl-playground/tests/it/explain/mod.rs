@@ -37,7 +37,7 @@ fn location(path: &str) -> Location {
 fn help(workspace: &Workspace) -> Option<Hint> {
     let run = asl_playground::run(workspace);
     let advice = advise(&run).or_else(|| scenes(&run).flat_map(Scene::notes).next());
-    advice.map(|advice| advice.hint(&run, Some(workspace)))
+    advice.map(|advice| advice.hint(&run, workspace))
 }
 
 /// The hint, then each fix with how the run ends after it.

@@ -38,7 +38,7 @@ fn each_stage_says_what_it_read_changed_and_dropped() {
           Added $.ids
           Added $.mode
           Dropped $.note
-        Builds a new result from the result.
+        Reshapes the result.
           read $.total of Result
           Added $.sum
           Dropped $.tax

@@ -1,0 +1,108 @@
+//! Failures and notes as they are shown. Trying a hint's fixes takes several runs, so that waits until it is asked for.
+
+use asl_engine::VisitId;
+use serde::{Deserialize, Serialize};
+
+use super::shorten;
+use crate::{
+    Run, RunStatus, Workspace,
+    explain::{Advice, Offer, Scene, advise},
+};
+
+/// The most characters of an output, or of a cause, that are shown as plain text.
+pub(super) const MAX_TEXT: usize = 4000;
+/// Of a run that succeeds, this many steps are searched for a note.
+const MAX_SEARCHED: u32 = 100;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Failure {
+    /// AWS's.
+    pub error: Option<String>,
+    pub cause: Option<String>,
+    /// The playground's own.
+    pub hint: Option<HintView>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct HintView {
+    pub text: String,
+    /// What to ask for its fixes by, if it may have any.
+    pub topic: Option<Topic>,
+}
+
+/// What a hint is about. The numbers are steps.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Topic {
+    Ending,
+    /// The failure that ended a step.
+    Failed(usize),
+    /// The failure that a step's catcher took.
+    Caught(usize),
+    /// One of a step's notes, by its index.
+    Note(usize, usize),
+}
+
+/// What a run's hints are made with.
+#[derive(Default)]
+pub struct Help {
+    workspace: Workspace,
+    ending: Option<Advice>,
+    /// The step that explains how the run ended or, if it succeeded, the first with a note.
+    pub(super) lead: Option<VisitId>,
+}
+
+impl Help {
+    pub fn new(run: &Run, workspace: Workspace) -> Help {
+        // The problems of an invalid workspace come with their own fixes.
+        let Some(trace) = run.trace() else { return Help::default() };
+        let lead = match run.status() {
+            RunStatus::Waiting => None,
+            RunStatus::Succeeded => (0..MAX_SEARCHED)
+                .map_while(|id| Scene::new(run, VisitId(id)))
+                .find_map(|scene| (!scene.notes().is_empty()).then_some(scene.id)),
+            _ => run.failure().and_then(|failure| failure.visit).or(trace.main().last_visit),
+        };
+        Help { workspace, ending: advise(run), lead }
+    }
+
+    /// There is none if the run succeeded.
+    pub(super) fn ending(&self, run: &Run) -> Option<Failure> {
+        let hint = HintView::of(self.ending.as_ref()?, Topic::Ending);
+        Some(Failure::new(run.failure().map(|failure| &**failure), Some(hint)))
+    }
+
+    pub(super) fn failure(&self, run: &Run, failure: &asl_engine::Failure, topic: Topic) -> Failure {
+        let is_ending = run.failure().is_some_and(|last| std::ptr::eq(&**last, failure));
+        let hint = match &self.ending {
+            Some(advice) if is_ending => Some(HintView::of(advice, Topic::Ending)),
+            _ => Advice::on(run, failure).map(|advice| HintView::of(&advice, topic)),
+        };
+        Failure::new(Some(failure), hint)
+    }
+
+    pub fn offers(&self, run: &Run, topic: Topic) -> Option<Vec<Offer>> {
+        let scene = |step: usize| Scene::new(run, VisitId(step.try_into().ok()?));
+        let offers = |advice: &Advice| Some(advice.hint(run, &self.workspace).offers);
+        match topic {
+            Topic::Ending => offers(self.ending.as_ref()?),
+            Topic::Failed(step) => offers(&Advice::on(run, scene(step)?.visit.failure()?)?),
+            Topic::Caught(step) => offers(&Advice::on(run, scene(step)?.visit.attempts.last()?.failure.as_ref()?)?),
+            Topic::Note(step, index) => offers(scene(step)?.notes().get(index)?),
+        }
+    }
+}
+
+impl HintView {
+    pub(super) fn of(advice: &Advice, topic: Topic) -> HintView {
+        HintView { text: advice.text.clone(), topic: advice.has_remedies().then_some(topic) }
+    }
+}
+
+impl Failure {
+    fn new(failure: Option<&asl_engine::Failure>, hint: Option<HintView>) -> Failure {
+        let texts =
+            failure.map(|failure| [&failure.error, &failure.cause].map(|text| Some(shorten(text.as_ref()?, MAX_TEXT))));
+        let [error, cause] = texts.unwrap_or_default();
+        Failure { error, cause, hint }
+    }
+}

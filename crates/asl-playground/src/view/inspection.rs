@@ -1,0 +1,123 @@
+//! What a person asks about a step: where a value came from, and what an expression gives.
+
+use asl_engine::VisitId;
+use asl_value::{Location, Value};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Tree, Trees, count,
+    tree::{positions, preview},
+};
+use crate::{
+    Run,
+    explain::{Doc, Origin, Paths, Scene, Spot, json_in},
+};
+
+/// Of a longer trail, both ends are listed. Of more nodes that an expression read, the first.
+const MAX_HOPS: usize = 60;
+const MAX_READ: usize = 200;
+const MAX_LISTED: usize = 12;
+
+/// A node of a document of a step, by its position at each level.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    pub step: usize,
+    pub doc: Doc,
+    pub path: Vec<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TrailView {
+    pub place: Place,
+    pub value: String,
+    pub paths: Paths,
+    pub sentence: String,
+    /// Latest first, ending where the value first appears.
+    pub stops: Vec<Stop>,
+    /// What it was computed from. Each has a trail of its own.
+    pub read: Vec<Stop>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stop {
+    pub place: Place,
+    pub label: String,
+    pub sentence: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TrialView {
+    pub language: String,
+    pub value: Result<Tree, String>,
+    pub read: Vec<Place>,
+}
+
+impl Place {
+    fn of(spot: &Spot) -> Place {
+        let document = spot.scene.document(spot.doc).unwrap_or_default();
+        Place { step: spot.scene.id.0 as usize, doc: spot.doc, path: positions(&document, &spot.location) }
+    }
+}
+
+impl TrailView {
+    pub(crate) fn of(run: &Run, place: Place) -> Option<TrailView> {
+        let scene = Scene::new(run, VisitId(place.step.try_into().ok()?))?;
+        let (location, mut value, mut rest) = descend(scene.document(place.doc)?, &place.path);
+        let mut paths = Paths::of(place.doc, &location);
+        let subject = if rest.is_empty() { "It comes" } else { "The string that holds it comes" };
+        while !rest.is_empty() {
+            let (inside, inner, further) = descend(json_in(&value)?, rest);
+            (paths, value, rest) =
+                (paths.parsed(&inside), inner, Some(further).filter(|further| further.len() < rest.len())?);
+        }
+        let trail = scene.spot(place.doc, location).trail();
+        let stop = |spot: &Spot, sentence: String| Stop {
+            place: Place::of(spot),
+            label: spot.scene.state.name.to_string(),
+            sentence,
+        };
+        let skipped = MAX_HOPS / 2..trail.hops.len().saturating_sub(MAX_HOPS / 2);
+        let hops = trail.hops.iter().enumerate().filter_map(|(index, hop)| match skipped.contains(&index) {
+            true => (index == skipped.start)
+                .then(|| stop(&hop.spot, format!("… and {} …", count(skipped.len(), "more move")))),
+            false => Some(stop(&hop.spot, hop.sentence.clone())),
+        });
+        let read = if let Origin::Computed { read, .. } = &trail.origin { read.as_slice() } else { &[] };
+        let read = read.iter().take(MAX_LISTED).map(|spot| Stop {
+            place: Place::of(spot),
+            label: spot.scene.spell(spot.doc, &spot.location),
+            sentence: preview(&spot.value().unwrap_or_default(), 40),
+        });
+        Some(TrailView {
+            sentence: format!("{subject} from {}.", trail.source()),
+            stops: hops.chain([stop(&trail.start, trail.beginning())]).collect(),
+            read: read.collect(),
+            value: preview(&value, 80),
+            place,
+            paths,
+        })
+    }
+}
+
+/// Follows positions as far as they go, and gives those that are left.
+fn descend(mut node: Value, mut path: &[usize]) -> (Location, Value, &[usize]) {
+    let mut location = Vec::new();
+    while let Some((step, child)) =
+        path.first().and_then(|position| node.children().nth(*position).map(|(step, child)| (step, child.clone())))
+    {
+        location.push(step);
+        (node, path) = (child, &path[1..]);
+    }
+    (location, node, path)
+}
+
+impl TrialView {
+    pub(crate) fn of(scene: Scene, text: &str, root: Doc, trees: &mut Trees) -> TrialView {
+        let trial = scene.try_out(text, root);
+        TrialView {
+            language: trial.language.to_owned(),
+            value: trial.value.map(|value| trees.show("scratch".to_owned(), value, None)),
+            read: trial.read.iter().take(MAX_READ).map(Place::of).collect(),
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Turns planned stages into what is shown, with each path wired to the nodes that it read and made.
+
+use asl_value::Value;
+
+use super::{Content, Flow, Shape, Stage, plan::Plan};
+use crate::{
+    explain::{Doc, Wire},
+    view::{
+        Tone, Tree,
+        tree::{Marks, preview},
+    },
+};
+
+const MAX_DROPPED: usize = 6;
+
+impl Flow<'_> {
+    pub(super) fn draw(mut self) -> Vec<Stage> {
+        let mut plans = std::mem::take(&mut self.finished);
+        let mut sources = plans.iter().flat_map(|plan| &plan.account.wires).flat_map(|wire| &wire.sources);
+        if let Some(&(context, _)) = sources.find(|(doc, _)| matches!(doc, Doc::Context(_))) {
+            plans.insert(1, self.making(Plan::named("Context"), context).toned(Tone::Plain));
+        }
+        if plans.iter().any(|plan| plan.account.merges) {
+            plans[0].stage.note = Some("The raw input, which `ResultPath` comes back to.".to_owned());
+        }
+        let wires: Vec<Vec<Wire>> = plans.iter_mut().map(|plan| std::mem::take(&mut plan.account.wires)).collect();
+        let mut first = 0;
+        let draw = |(plan, own): (Plan, &Vec<Wire>)| {
+            let numbered: Vec<(usize, &Wire)> = (first..).zip(own).collect();
+            first += own.len();
+            let mut marks = Marks::default();
+            for (number, wire) in wires.iter().flatten().enumerate() {
+                let read = wire.sources.iter().filter(|(doc, _)| plan.doc.is_some_and(|shown| is_same(shown, *doc)));
+                read.for_each(|(_, location)| marks.add_wire(location, number, true));
+            }
+            self.stage(plan, &numbered, marks)
+        };
+        plans.into_iter().zip(&wires).map(draw).collect()
+    }
+
+    fn stage(&mut self, plan: Plan, wires: &[(usize, &Wire)], mut marks: Marks) -> Stage {
+        let Plan { mut stage, field, template, document, doc, account, .. } = plan;
+        let id = format!("{}/{}", self.scene.state.name, field.map_or(stage.name.clone(), |field| field.to_string()));
+        stage.note = stage.note.or(account.sentence);
+        if account.merges {
+            stage.shape = Shape::Merge;
+        }
+        match template {
+            Some(template) => stage.contents.insert(0, self.template(&id, template, wires)),
+            None => stage.wire = wires.first().map(|(number, _)| *number),
+        }
+        // A stage that is left to its default shows its document only for the sake of what reads it.
+        let Some((document, doc)) = document.zip(doc).filter(|_| !stage.is_default || !marks.is_empty()) else {
+            return stage;
+        };
+        marks.add_changes(&account.changes);
+        marks.is_backdrop = matches!(doc, Doc::Context(_));
+        for (number, wire) in wires {
+            wire.target.iter().for_each(|target| marks.add_wire(target, *number, false));
+        }
+        let tree = self.trees.show_marked(format!("document/{id}"), document, marks);
+        stage.contents.push(Content::Document(Tree { source: Some((self.scene.id.0 as usize, doc)), ..tree }));
+        if let total @ 1.. = account.dropped.len() {
+            let listed = account.dropped.into_iter().take(MAX_DROPPED).collect();
+            stage.contents.push(Content::Dropped { listed, more: total.saturating_sub(MAX_DROPPED) });
+        }
+        stage
+    }
+
+    fn template(&mut self, id: &str, template: Value, wires: &[(usize, &Wire)]) -> Content {
+        let mut marks = Marks::default();
+        for (number, Wire { written, value, .. }) in wires {
+            marks.add_wire(written, *number, false);
+            marks.add_aside(
+                written,
+                format!("→ {}", value.as_ref().map_or("no value".to_owned(), |value| preview(value, 24))),
+            );
+        }
+        Content::Template(self.trees.show_marked(format!("template/{id}"), template, marks))
+    }
+}
+
+/// One stage shows the context object, whichever item it was read for.
+fn is_same(shown: Doc, read: Doc) -> bool {
+    shown == read || matches!((shown, read), (Doc::Context(_), Doc::Context(_)))
+}
