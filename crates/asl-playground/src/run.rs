@@ -9,6 +9,7 @@ use asl_value::{Text, Value};
 
 use crate::{
     Action, Part, Problem, WorkflowType, Workspace,
+    explain::Memory,
     mocks::Mocks,
     outside::{Outside, mock_name},
     problem::parse_json,
@@ -25,6 +26,7 @@ pub struct Run {
     names: Vec<Text>,
     /// Absent if a problem is an error.
     replay: Option<Replay>,
+    pub(crate) memory: Memory,
 }
 
 struct Replay {
@@ -73,7 +75,13 @@ impl Run {
     fn start_with(workspace: &Workspace, actions: &[Action]) -> Run {
         let names: Vec<Text> =
             [MAIN_MACHINE].into_iter().chain(workspace.machines.keys().map(String::as_str)).map(Text::from).collect();
-        let mut run = Run { outlines: Vec::new(), problems: Vec::new(), names: names.clone(), replay: None };
+        let mut run = Run {
+            outlines: Vec::new(),
+            problems: Vec::new(),
+            names: names.clone(),
+            replay: None,
+            memory: Memory::default(),
+        };
         let machines = run.check_machines(workspace, &names);
         let input = run.keep(input(&workspace.input));
         let start_time = run.keep(start_time(workspace));
@@ -152,6 +160,7 @@ impl Run {
     /// Runs up to `turns` turns of the workspace that it was started with, and says whether there is more to do.
     pub fn advance(&mut self, workspace: &Workspace, turns: usize) -> bool {
         let Some(replay) = &mut self.replay else { return false };
+        self.memory = Memory::default();
         replay.halt = replay.interpreter.run(&mut replay.outside, turns);
         if replay.halt == Halt::OutOfTurns || replay.act().is_some() {
             replay.halt = Halt::OutOfTurns;

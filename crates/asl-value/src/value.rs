@@ -79,6 +79,19 @@ impl Value {
         items.chain(entries.iter().map(|(key, value)| (Step::Key(key.clone()), value)))
     }
 
+    /// How many children it has.
+    pub fn members(&self) -> usize {
+        self.as_array().map(|items| items.len()).or(self.as_object().map(Object::len)).unwrap_or_default()
+    }
+
+    /// The child at a position, found without passing those before it.
+    pub fn member(&self, position: usize) -> Option<(Step, &Value)> {
+        match self {
+            Value::Array(items) => Some((Step::Index(position), items.get(position)?)),
+            _ => self.as_object()?.entries().get(position).map(|(key, value)| (Step::Key(key.clone()), value)),
+        }
+    }
+
     pub fn is_null(&self) -> bool {
         matches!(self, Value::Null)
     }

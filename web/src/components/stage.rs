@@ -1,7 +1,7 @@
 //! One stage of the data flow: its field, a sentence that says what it did, and what it made.
 
 use asl_playground::{
-    explain::Dropped,
+    explain::{Dropped, Losses},
     protocol::Children,
     view::{Child, Content, Shape, Stage, Tone, Window},
 };
@@ -61,7 +61,7 @@ fn content(content: Content, wire: Option<usize>) -> AnyView {
     match content {
         Content::Template(template) => framed("template", template),
         Content::Document(document) => framed("document", document),
-        Content::Dropped { listed, more } => dropped(listed, more),
+        Content::Dropped(losses) => dropped(losses),
         Content::Attempts(attempts) => decisions::attempts(attempts),
         Content::Handlings(handlings) => decisions::handlings(handlings),
         Content::Rules(rules) => decisions::rules(rules, wire.unwrap_or_default()),
@@ -70,7 +70,8 @@ fn content(content: Content, wire: Option<usize>) -> AnyView {
     }
 }
 
-fn dropped(listed: Vec<Dropped>, more: usize) -> AnyView {
+fn dropped(Losses { listed, total }: Losses) -> AnyView {
+    let more = total - listed.len();
     let one = |Dropped { path, value }| view! { <del title=value>{path}</del> " " };
     view! {
         <p class="dropped">

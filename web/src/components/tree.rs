@@ -113,7 +113,7 @@ impl Shown {
     }
 
     fn keep(self, row: usize, scrolls_pane: bool) {
-        self.kept.set(Some(row));
+        self.kept.set((!scrolls_pane).then_some(row));
         if scrolls_pane {
             let selector = format!("[id=\"{}\"]", self.row_id(row));
             request_animation_frame(move || glue::bring_into_view(&selector));
@@ -166,6 +166,7 @@ impl Shown {
         let piece = |Piece { token, text, inside, wires, is_read }: Piece| {
             let node = [path.as_slice(), &inside].concat();
             let light = match () {
+                _ if token == Token::Punctuation && text == "," => None,
                 _ if pointed.is_some_and(|wire| wires.contains(&wire)) => Some("pointed"),
                 _ if traced.iter().any(|traced| node.starts_with(traced)) => Some("traced"),
                 _ => is_read.then_some("read"),

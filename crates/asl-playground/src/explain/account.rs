@@ -1,21 +1,18 @@
 //! What one stage did: what it read, what it changed, and a sentence that says so.
 
-use std::collections::BTreeSet;
-
 use asl_engine::Field;
 use asl_query::{Expression, Template};
 use asl_syntax::{PathField, StateKind};
 use asl_value::{Difference, Location, Step, Value, diff};
-use serde::{Deserialize, Serialize};
 
 use super::{
-    Doc, Scene,
+    Doc, Losses, Scene,
     making::Making,
     reading::{Reading, Reads},
     scene::{key, under},
-    spelling::{capitalised, code, json_path, list},
+    spelling::{capitalised, code, json_path, list, list_of},
 };
-use crate::view::{count, preview};
+use crate::view::count;
 
 #[derive(Default)]
 pub struct Account {
@@ -23,7 +20,7 @@ pub struct Account {
     pub wires: Vec<Wire>,
     /// What is added or replaced, in the document that the stage made.
     pub changes: Vec<(Location, Difference)>,
-    pub dropped: Vec<Dropped>,
+    pub dropped: Losses,
     /// Whether the raw input joins the flow here.
     pub merges: bool,
 }
@@ -35,13 +32,6 @@ pub struct Wire {
     pub sources: Vec<(Doc, Location)>,
     pub target: Option<Location>,
     pub value: Option<Value>,
-}
-
-/// A node of the document that was read, of which nothing is left.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Dropped {
-    pub path: String,
-    pub value: String,
 }
 
 impl Scene<'_> {
@@ -64,9 +54,9 @@ impl Scene<'_> {
         let mut account = compared(&self.visit.input, output, &[]);
         let paths = |wanted| {
             let changes = account.changes.iter().filter(move |(_, difference)| *difference == wanted);
-            list(changes.map(|(location, _)| code(json_path("$", location))))
+            list_of(changes.clone().count(), changes.map(|(location, _)| code(json_path("$", location))))
         };
-        let dropped = list(account.dropped.iter().map(|dropped| code(&dropped.path)));
+        let dropped = list_of(account.dropped.total, account.dropped.listed.iter().map(|dropped| code(&dropped.path)));
         let parts = [("gains", paths(Difference::Added)), ("changes", paths(Difference::Replaced)), ("loses", dropped)];
         let parts = parts.iter().filter(|(_, paths)| !paths.is_empty()).map(|(verb, paths)| format!("{verb} {paths}"));
         account.sentence = Some(match parts.collect::<Vec<_>>().join("; ") {
@@ -106,7 +96,7 @@ impl Scene<'_> {
         let read = self.document(from).unwrap_or_default();
         let Some(path) = path else {
             let sentence = Some("`null` drops everything, and leaves an empty object.".to_owned());
-            return Account { sentence, dropped: unread(&read, &[]), ..Account::default() };
+            return Account { sentence, dropped: Losses::beside(&read, &[]), ..Account::default() };
         };
         let reading = self.path_reading(path, Reads::of(from));
         let noun = reading.doc.noun();
@@ -121,7 +111,7 @@ impl Scene<'_> {
             }
         };
         let kept = if reading.doc == self.original(from) { reading.found.as_slice() } else { &[] };
-        let dropped = made.map(|_| unread(&read, kept)).unwrap_or_default();
+        let dropped = made.map(|_| Losses::beside(&read, kept)).unwrap_or_default();
         let wire =
             Wire { written: Vec::new(), sources: self.sources(vec![reading]), target: Some(Vec::new()), value: None };
         Account { sentence: Some(sentence), wires: vec![wire], dropped, ..Account::default() }
@@ -164,12 +154,12 @@ impl Scene<'_> {
         let mut account = before.zip(made).map(|(before, made)| compared(&before, made, &read)).unwrap_or_default();
         account.sentence = Some(match (doc, &self.state.kind) {
             (Doc::Assigned, _) => {
-                account.dropped.clear();
+                account.dropped = Losses::default();
                 let names = self.visit.assigned.iter().flat_map(|assigned| assigned.iter());
                 format!("Sets {} for the states that follow.", list(names.map(|(name, _)| code(format!("${name}")))))
             }
             (Doc::Items, _) => {
-                format!("Takes {}{from}.", count(made.map_or(0, |made| made.children().count()), "item"))
+                format!("Takes {}{from}.", count(made.map_or(0, Value::members), "item"))
             }
             (Doc::Inputs, _) => format!("Builds an input for each item{from}."),
             (Doc::Arguments, StateKind::Task(_)) => format!("Builds the request{from}."),
@@ -224,59 +214,14 @@ impl Scene<'_> {
     }
 }
 
-/// A node that was `read`, wholly or in part, has moved rather than been dropped.
 fn compared(before: &Value, after: &Value, read: &[Location]) -> Account {
-    let (dropped, changes): (Vec<_>, Vec<_>) =
+    let (gone, changes): (Vec<_>, Vec<_>) =
         diff(before, after).into_iter().partition(|(_, difference)| *difference == Difference::Dropped);
     if changes.first().is_some_and(|(location, _)| location.is_empty()) {
         // To mark every row as replaced would say nothing.
-        return Account {
-            dropped: before.as_object().map(|_| unread(before, read)).unwrap_or_default(),
-            ..Account::default()
-        };
+        let dropped = before.as_object().map(|_| Losses::beside(before, read)).unwrap_or_default();
+        return Account { dropped, ..Account::default() };
     }
-    let read = Kept::new(read);
-    let lost = dropped.iter().filter(|(location, _)| !read.touches(location));
-    let dropped = lost.filter_map(|(location, _)| Some(Dropped::new(location, before.at(location)?))).collect();
+    let dropped = Losses::among(before, gone.iter().map(|(location, _)| location), read);
     Account { changes, dropped, ..Account::default() }
-}
-
-/// The members that stand beside the way to what is `kept`.
-fn unread(document: &Value, kept: &[Location]) -> Vec<Dropped> {
-    fn search(node: &Value, at: &mut Location, kept: &Kept, dropped: &mut Vec<Dropped>) {
-        for (step, child) in node.children() {
-            at.push(step);
-            match kept.touches(at) {
-                true if !kept.0.contains(at.as_slice()) => search(child, at, kept, dropped),
-                true => {}
-                false => dropped.push(Dropped::new(at, child)),
-            }
-            at.pop();
-        }
-    }
-    let mut dropped = Vec::new();
-    if kept.iter().all(|location| !location.is_empty()) {
-        search(document, &mut Vec::new(), &Kept::new(kept), &mut dropped);
-    }
-    dropped
-}
-
-struct Kept<'a>(BTreeSet<&'a [Step]>);
-
-impl<'a> Kept<'a> {
-    fn new(locations: &'a [Location]) -> Kept<'a> {
-        Kept(locations.iter().map(Vec::as_slice).collect())
-    }
-
-    /// Whether the node is kept, is inside one that is, or has one inside it.
-    fn touches(&self, location: &[Step]) -> bool {
-        (0..location.len()).any(|length| self.0.contains(&location[..length]))
-            || self.0.range::<&[Step], _>(location..).next().is_some_and(|next| next.starts_with(location))
-    }
-}
-
-impl Dropped {
-    fn new(location: &[Step], value: &Value) -> Dropped {
-        Dropped { path: json_path("$", location), value: preview(value, 32) }
-    }
 }

@@ -91,7 +91,7 @@ impl Scene<'_> {
         let is_timestamp =
             self.node_at(place).and_then(operator_of).is_some_and(|member| member.key.starts_with("Timestamp"));
         let advice = Advice::new(text).offer(self.remedy(format!("Convert it to {} first", kind(operand)), conversion));
-        (!is_timestamp).then(|| advice.offer(spot.as_ref().and_then(|spot| spot.trail().supply(&[], &meant))))
+        (!is_timestamp).then(|| advice.offer(spot.as_ref().and_then(|spot| spot.short_trail().supply(&[], &meant))))
     }
 
     fn discarded_input(self) -> Option<Advice> {
@@ -128,7 +128,7 @@ impl Scene<'_> {
     fn parsed_cause(self, expression: &Expression, reads: super::reading::Reads) -> Option<Advice> {
         parses(expression.text()).then_some(())?;
         let (doc, location) = self.sources(self.readings(expression, reads)).into_iter().next()?;
-        let trail = self.spot(doc, location).trail();
+        let trail = self.spot(doc, location).short_trail();
         (matches!(trail.origin, Origin::Error(_)) && under(&trail.start.location, &["Cause"]).is_some()).then(|| {
             Advice::new("This `Cause` holds JSON, as a Lambda function's does. That of a timeout or of most services is plain text, and parsing it would fail this state.")
         })

@@ -58,9 +58,18 @@ enum Link<'a> {
 
 impl<'a> Spot<'a> {
     pub fn trail(&self) -> Trail<'a> {
+        self.trail_within(usize::MAX)
+    }
+
+    /// For what is worked out at every step, which cannot afford to go back through a long run.
+    pub(super) fn short_trail(&self) -> Trail<'a> {
+        self.trail_within(50)
+    }
+
+    fn trail_within(&self, most_hops: usize) -> Trail<'a> {
         let (mut spot, mut hops) = (self.clone(), Vec::<Hop>::new());
         loop {
-            let link = spot.link();
+            let link = if hops.len() < most_hops { spot.link() } else { Link::Starts(Origin::Gathered(None)) };
             let is_untouched = spot.doc == Doc::Input
                 && !matches!(link, Link::Moved(..))
                 && hops.last().map_or(self.doc != Doc::Input || self.scene.id != spot.scene.id, |hop| {

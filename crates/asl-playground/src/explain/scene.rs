@@ -1,7 +1,7 @@
 //! One visit to a state, and the documents that it had.
 
 use asl_engine::{Ending, Field, Item, Section, Trace, Visit, VisitId, Way};
-use asl_query::{Ambient, Evaluator, Scope};
+use asl_query::{Ambient, Scope};
 use asl_syntax::{Node, Outline, QueryLanguage, State, StateKind, StateOutline};
 use asl_value::{Location, Step, Value};
 use serde::{Deserialize, Serialize};
@@ -136,6 +136,7 @@ impl<'a> Scene<'a> {
     /// Absent if the state has no such document, or never made it.
     pub fn document(self, doc: Doc) -> Option<Value> {
         let visit = self.visit;
+        let gathered = || self.run.memory.forks(self.trace).get(&self.id);
         match doc {
             Doc::Input => Some(visit.input.clone()),
             Doc::Variables => Some(visit.variables.clone().into()),
@@ -143,13 +144,9 @@ impl<'a> Scene<'a> {
             Doc::Effective => visit.effective_input.clone(),
             Doc::Arguments => visit.arguments.clone(),
             Doc::Items => {
-                let fork = visit.fork().filter(|fork| self.is_forked() || !fork.items.is_empty())?;
-                Some(fork.items.iter().map(Item::input).collect())
+                gathered().filter(|fork| self.is_forked() || fork.items.members() > 0).map(|fork| fork.items.clone())
             }
-            Doc::Inputs => {
-                let fork = visit.fork().filter(|_| self.is_forked())?;
-                Some(fork.branches.iter().map(|branch| branch.input.clone()).collect())
-            }
+            Doc::Inputs => gathered().filter(|_| self.is_forked()).map(|fork| fork.inputs.clone()),
             Doc::Result => visit.result.clone(),
             Doc::Selected => visit.after_result_selector.clone(),
             Doc::Error => {
@@ -184,7 +181,7 @@ impl<'a> Scene<'a> {
             variables: &self.visit.variables,
             context: &|only| self.trace.context(self.id, self.item(reads.item), only),
             ambient: &mut Ambient::new(self.visit.entered, 0),
-            evaluator: &mut Evaluator::default(),
+            evaluator: &mut self.run.memory.evaluator.borrow_mut(),
         })
     }
 }

@@ -101,12 +101,16 @@ pub(super) fn describe(value: &Value) -> String {
 
 /// `a, b and c`, or `a, b, c, d and 5 more`.
 pub(super) fn list(items: impl IntoIterator<Item = String>) -> String {
+    let items: Vec<String> = items.into_iter().collect();
+    list_of(items.len(), items)
+}
+
+/// Takes no more of the items than it names.
+pub(super) fn list_of(total: usize, items: impl IntoIterator<Item = String>) -> String {
     const MOST: usize = 5;
-    let mut items: Vec<String> = items.into_iter().collect();
-    if items.len() > MOST {
-        let more = items.split_off(MOST - 1).len();
-        items.push(format!("{more} more"));
-    }
+    let named = if total > MOST { MOST - 1 } else { total };
+    let more = (named < total).then(|| format!("{} more", total - named));
+    let items: Vec<String> = items.into_iter().take(named).chain(more).collect();
     match items.split_last() {
         Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
         _ => items.concat(),

@@ -1,6 +1,8 @@
 //! Failures and notes as they are shown. Trying a hint's fixes takes several runs, so that waits until it is asked for.
 
-use asl_engine::VisitId;
+use std::collections::BTreeSet;
+
+use asl_engine::{Trace, VisitId};
 use serde::{Deserialize, Serialize};
 
 use super::shorten;
@@ -11,8 +13,8 @@ use crate::{
 
 /// The most characters of an output, or of a cause, that are shown as plain text.
 pub(super) const MAX_TEXT: usize = 4000;
-/// Of a run that succeeds, this many steps are searched for a note.
-const MAX_SEARCHED: u32 = 100;
+/// Of a run that succeeds, this many states are searched for a note, each at its first visit.
+const MAX_SEARCHED: usize = 50;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Failure {
@@ -55,11 +57,11 @@ impl Help {
     pub fn new(run: &Run, workspace: Workspace) -> Help {
         // The problems of an invalid workspace come with their own fixes.
         let Some(trace) = run.trace() else { return Help::default() };
+        // The edit pays for this, so that the first step to a Map does not.
+        run.memory.forks(trace);
         let lead = match run.status() {
             RunStatus::Waiting => None,
-            RunStatus::Succeeded => (0..MAX_SEARCHED)
-                .map_while(|id| Scene::new(run, VisitId(id)))
-                .find_map(|scene| (!scene.notes().is_empty()).then_some(scene.id)),
+            RunStatus::Succeeded => first_noted(run, trace),
             _ => run.failure().and_then(|failure| failure.visit).or(trace.main().last_visit),
         };
         Help { workspace, ending: advise(run), lead }
@@ -90,6 +92,13 @@ impl Help {
             Topic::Note(step, index) => offers(scene(step)?.notes().get(index)?),
         }
     }
+}
+
+fn first_noted(run: &Run, trace: &Trace) -> Option<VisitId> {
+    let mut seen = BTreeSet::new();
+    let ids = (0..trace.visits.len() as u32).map(VisitId);
+    let mut firsts = ids.filter(|&id| seen.insert((trace.machine_of(id).0, trace[id].state))).take(MAX_SEARCHED);
+    firsts.find(|&id| Scene::new(run, id).is_some_and(|scene| !scene.notes().is_empty()))
 }
 
 impl HintView {

@@ -103,7 +103,7 @@ impl TrailView {
 fn descend(mut node: Value, mut path: &[usize]) -> (Location, Value, &[usize]) {
     let mut location = Vec::new();
     while let Some((step, child)) =
-        path.first().and_then(|position| node.children().nth(*position).map(|(step, child)| (step, child.clone())))
+        path.first().and_then(|position| node.member(*position).map(|(step, child)| (step, child.clone())))
     {
         location.push(step);
         (node, path) = (child, &path[1..]);

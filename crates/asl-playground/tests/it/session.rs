@@ -28,7 +28,7 @@ fn describe(content: &Content) -> String {
     match content {
         Content::Template(tree) => lines(&tree.rows.rows),
         Content::Document(tree) => format!("=> {}", lines(&tree.rows.rows)),
-        Content::Dropped { listed, .. } => listed.iter().map(|dropped| format!("-{}", dropped.path)).collect(),
+        Content::Dropped(losses) => losses.listed.iter().map(|dropped| format!("-{}", dropped.path)).collect(),
         Content::Attempts(all) => {
             format!("{:?}", all.iter().map(|e| [&*e.summary, &e.elapsed].join(" ")).collect::<Vec<_>>())
         }

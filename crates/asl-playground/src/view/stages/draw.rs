@@ -11,8 +11,6 @@ use crate::{
     },
 };
 
-const MAX_DROPPED: usize = 6;
-
 impl Flow<'_> {
     pub(super) fn draw(mut self) -> Vec<Stage> {
         let mut plans = std::mem::take(&mut self.finished);
@@ -60,10 +58,7 @@ impl Flow<'_> {
         }
         let tree = self.trees.show_marked(format!("document/{id}"), document, marks);
         stage.contents.push(Content::Document(Tree { source: Some((self.scene.id.0 as usize, doc)), ..tree }));
-        if let total @ 1.. = account.dropped.len() {
-            let listed = account.dropped.into_iter().take(MAX_DROPPED).collect();
-            stage.contents.push(Content::Dropped { listed, more: total.saturating_sub(MAX_DROPPED) });
-        }
+        stage.contents.extend((account.dropped.total > 0).then_some(Content::Dropped(account.dropped)));
         stage
     }
 

@@ -9,7 +9,7 @@ use asl_syntax::{StateKind, TransitionKind};
 use serde::{Deserialize, Serialize};
 
 use super::{Child, Failure, Help, Tone, Topic, Tree, Trees, Window};
-use crate::explain::{Doc, Dropped, Handling, Rule, Scene};
+use crate::explain::{Doc, Handling, Losses, Rule, Scene};
 use plan::Plan;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -44,10 +44,7 @@ pub enum Content {
     Template(Tree),
     /// The data after the stage.
     Document(Tree),
-    Dropped {
-        listed: Vec<Dropped>,
-        more: usize,
-    },
+    Dropped(Losses),
     Attempts(Vec<AttemptView>),
     /// What the retriers and catchers made of the failure before it.
     Handlings(Vec<Handling>),

@@ -2,6 +2,7 @@
 
 mod line;
 mod marks;
+mod strings;
 mod walk;
 
 use std::{
@@ -71,7 +72,10 @@ pub enum Token {
 
 /// The documents on show, by id. An id keeps its folds from one step or run to the next.
 #[derive(Default)]
-pub struct Trees(BTreeMap<String, Document>);
+pub struct Trees {
+    documents: BTreeMap<String, Document>,
+    strings: strings::Strings,
+}
 
 #[derive(Default)]
 struct Document {
@@ -92,17 +96,17 @@ impl Trees {
 
     pub fn show_marked(&mut self, id: String, value: Value, marks: Marks) -> Tree {
         let wires = marks.first_nodes(&value);
-        let document = self.0.entry(id.clone()).or_default();
+        let document = self.documents.entry(id.clone()).or_default();
         (document.value, document.marks, document.revealed) = (value, marks, Vec::new());
         Tree { rows: self.rows(&id, FIRST_ROWS), id, source: None, wires }
     }
 
     pub fn rows(&self, id: &str, range: Range<usize>) -> Window<Row> {
-        self.0.get(id).map(|document| Walk::over(document, range).window).unwrap_or_default()
+        self.documents.get(id).map(|document| Walk::over(document, &self.strings, range).window).unwrap_or_default()
     }
 
     pub fn toggle(&mut self, id: &str, path: Vec<usize>) {
-        if let Some(document) = self.0.get_mut(id)
+        if let Some(document) = self.documents.get_mut(id)
             && !document.toggled.remove(&path)
         {
             document.toggled.insert(path);
@@ -111,19 +115,19 @@ impl Trees {
 
     /// Unfolds what hides a node, and gives its row.
     pub fn reveal(&mut self, id: &str, path: Vec<usize>) -> Option<usize> {
-        let document = self.0.get_mut(id)?;
+        let document = self.documents.get_mut(id)?;
         document.revealed = path;
         // Each round gets one level deeper, past a fold that the reader had closed.
         for _ in 0..document.revealed.len() {
-            let Some(closed) = Walk::over(document, 0..0).hidden_by else { break };
+            let Some(closed) = Walk::over(document, &self.strings, 0..0).hidden_by else { break };
             document.toggled.remove(&closed);
         }
-        Some(Walk::over(document, 0..0).revealed_row)
+        Some(Walk::over(document, &self.strings, 0..0).revealed_row)
     }
 
     /// Lets go of the documents of a run that is over.
     pub fn forget_values(&mut self) {
-        self.0.retain(|_, document| {
+        self.documents.retain(|_, document| {
             (document.value, document.marks) = Default::default();
             !document.toggled.is_empty()
         });

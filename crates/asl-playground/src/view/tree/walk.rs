@@ -1,6 +1,6 @@
 //! Counts a document's rows, and writes those that are in view.
 
-use std::ops::Range;
+use std::{collections::BTreeSet, ops::Range};
 
 use asl_value::{Step, Value};
 
@@ -8,6 +8,8 @@ use super::{
     Change, Document, Row, Token,
     line::{LINE, Line, MAX_STRING, brackets},
     marks::Marked,
+    positions,
+    strings::Strings,
 };
 use crate::{
     explain::json_in,
@@ -25,6 +27,7 @@ pub(super) struct Walk<'a> {
     pub revealed_row: usize,
     pub hidden_by: Option<Vec<usize>>,
     document: &'a Document,
+    strings: &'a Strings,
     range: Range<usize>,
     path: Vec<usize>,
     is_in_string: bool,
@@ -40,10 +43,18 @@ struct Member<'a> {
 }
 
 impl<'a> Walk<'a> {
-    pub fn over(document: &'a Document, range: Range<usize>) -> Walk<'a> {
+    pub fn over(document: &'a Document, strings: &'a Strings, range: Range<usize>) -> Walk<'a> {
         let window = Window { first: range.start, ..Window::default() };
-        let mut walk =
-            Walk { window, revealed_row: 0, hidden_by: None, document, range, path: Vec::new(), is_in_string: false };
+        let mut walk = Walk {
+            window,
+            revealed_row: 0,
+            hidden_by: None,
+            document,
+            strings,
+            range,
+            path: Vec::new(),
+            is_in_string: false,
+        };
         let marked = Marked::default().with(Some(&document.marks));
         walk.node(&Member {
             step: None,
@@ -64,10 +75,11 @@ impl<'a> Walk<'a> {
         if leads_to_revealed {
             self.revealed_row = self.window.total;
         }
-        let held = (is_toggled || self.range.contains(&self.window.total)).then(|| json_in(value)).flatten();
+        let held =
+            (is_toggled || self.range.contains(&self.window.total)).then(|| self.strings.json_in(value)).flatten();
         let (shown, quote) = held.as_ref().map_or((value, ""), |held| (held, "\""));
-        let length = length(shown);
-        let is_short = value.size() + 2 * length + 2 * self.path.len() <= LINE;
+        let length = shown.members();
+        let is_short = value.size() + 2 * length + 2 * self.path.len() <= LINE && !holds_json(value);
         let open =
             (length > 0).then(|| is_toggled != (held.is_none() && self.starts_open(member, is_short, holds_revealed)));
         let comma = if member.is_last { "" } else { "," };
@@ -101,7 +113,9 @@ impl<'a> Walk<'a> {
         }
         let was_in_string = self.is_in_string;
         self.is_in_string |= held.is_some();
-        for (position, (step, child)) in shown.children().enumerate() {
+        let exceptions = self.exceptions(shown, marked);
+        let mut position = self.skip(0, length, exceptions.as_ref());
+        while let Some((step, child)) = shown.member(position) {
             self.path.push(position);
             self.node(&Member {
                 marked: marked.child(&step),
@@ -112,6 +126,7 @@ impl<'a> Walk<'a> {
                 is_last: position + 1 == length,
             });
             self.path.pop();
+            position = self.skip(position + 1, length, exceptions.as_ref());
         }
         self.is_in_string = was_in_string;
         self.row(None, change, |line| {
@@ -120,6 +135,30 @@ impl<'a> Walk<'a> {
             line.push(Token::Punctuation, comma, &Marked::default());
             None
         });
+    }
+
+    /// Of many members, each is one folded row, except perhaps for these.
+    fn exceptions(&self, container: &Value, marked: &Marked) -> Option<BTreeSet<usize>> {
+        (container.members() > OPEN_SIBLINGS).then(|| {
+            let toggled =
+                self.document.toggled.range(self.path.clone()..).take_while(|path| path.starts_with(&self.path));
+            let paths = toggled.chain([&self.document.revealed]);
+            let opened = paths.filter_map(|path| path.strip_prefix(self.path.as_slice())?.first().copied());
+            let few = marked.own.filter(|_| marked.marked_members() <= OPEN_SIBLINGS);
+            let steps = few.into_iter().flat_map(|marks| marks.inside.keys());
+            opened.chain(steps.flat_map(|step| positions(container, std::slice::from_ref(step)))).collect()
+        })
+    }
+
+    /// Counts the folded rows from `position` on that are out of view, and gives the position after them.
+    fn skip(&mut self, position: usize, length: usize, exceptions: Option<&BTreeSet<usize>>) -> usize {
+        let Some(exceptions) = exceptions else { return position };
+        let row = self.window.total;
+        let unseen = if row < self.range.end { self.range.start.saturating_sub(row) } else { length };
+        let next = exceptions.range(position..).next().map_or(length, |&next| next.min(length));
+        let skipped = unseen.min(next - position);
+        self.window.total += skipped;
+        position + skipped
     }
 
     fn starts_open(&self, member: &Member, is_short: bool, holds_revealed: bool) -> bool {
@@ -147,10 +186,7 @@ fn changed_inside(marks: &super::Marks) -> Option<Change> {
     marks.inside.values().find_map(|inner| inner.change.or_else(|| changed_inside(inner))).map(|_| Change::Replaced)
 }
 
-fn length(value: &Value) -> usize {
-    match value {
-        Value::Array(items) => items.len(),
-        Value::Object(object) => object.len(),
-        _ => 0,
-    }
+/// Such a string needs a row of its own to be opened from.
+fn holds_json(value: &Value) -> bool {
+    value.children().any(|(_, child)| json_in(child).is_some() || holds_json(child))
 }

@@ -165,3 +165,13 @@ fn after_the_first_fix_the_run_succeeds_and_needs_no_other() {
         assert_eq!(help(&workspace).map_or(0, |note| note.offers.len()), 0, "{name}");
     }
 }
+
+/// The problems of a workspace that cannot run are shown in its editor instead.
+#[test]
+fn the_page_leads_to_the_same_hint_and_fixes() {
+    for (name, workspace) in mistakes() {
+        if asl_playground::run(&workspace).status() != RunStatus::Invalid {
+            assert_eq!(views::help_on_screen(&workspace), help(&workspace), "{name}");
+        }
+    }
+}

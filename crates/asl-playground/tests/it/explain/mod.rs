@@ -6,6 +6,7 @@ mod hints;
 mod mistakes;
 mod origins;
 mod stages;
+mod views;
 
 use asl_engine::VisitId;
 use asl_playground::{

@@ -27,7 +27,7 @@ fn each_stage_says_what_it_read_changed_and_dropped() {
             text += &format!("  read {} of {source:?}\n", path(location));
         }
         text.extend(account.changes.iter().map(|(location, change)| format!("  {change:?} {}\n", path(location))));
-        text.extend(account.dropped.iter().map(|dropped| format!("  Dropped {}\n", dropped.path)));
+        text.extend(account.dropped.listed.iter().map(|dropped| format!("  Dropped {}\n", dropped.path)));
     }
     expect![[r#"
         Keeps only this part of the input.

@@ -1,0 +1,83 @@
+//! What the page is told when someone looks into a step.
+
+use asl_playground::{
+    Part, Session,
+    protocol::{Offers, Open, Overview, Reveal, Rows, Seek, Toggle},
+    view::{Content, Row, StepView, code_spans},
+};
+
+use super::*;
+
+fn open(workspace: &Workspace) -> (Session, Overview) {
+    let mut session = Session::default();
+    let overview = session.open(Open { workspace: workspace.clone(), is_edit: false, shown: Part::Definition });
+    (session, overview)
+}
+
+fn contents(step: StepView) -> impl Iterator<Item = Content> {
+    step.stages.into_iter().flat_map(|stage| stage.contents)
+}
+
+/// Follows the outcome's lead, as a reader would.
+pub(super) fn help_on_screen(workspace: &Workspace) -> Option<Hint> {
+    let (mut session, overview) = open(workspace);
+    let step = session.seek(Seek::Step(overview.outcome.lead?.0))?;
+    let failures = contents(step.clone()).filter_map(|content| match content {
+        Content::Failure(failure) if overview.outcome.output.is_none() => failure.hint,
+        _ => None,
+    });
+    let hint = failures.last().or(step.notes.first().cloned())?;
+    Some(Hint { text: hint.text, offers: hint.topic.map(|topic| session.offers(Offers(topic))).unwrap_or_default() })
+}
+
+#[test]
+fn a_run_that_times_out_leads_to_the_state_that_it_was_in() {
+    let workspace = machine_with(r#""TimeoutSeconds": 5,"#, r#""Nap": {"Type": "Wait", "Seconds": 9, "End": true}"#);
+    assert_eq!(open(&workspace).1.outcome.lead, Some((0, r#"The run times out in "Nap"."#.to_owned())));
+    assert_eq!(help_on_screen(&workspace), Some(help(&workspace).unwrap()));
+}
+
+#[test]
+fn what_is_dropped_from_a_long_array_is_counted_in_full() {
+    let workspace = machine(r#""Pick": {"Type": "Succeed", "InputPath": "$.items[2]"}"#)
+        .input(&format!(r#"{{"items": {:?}, "more": 1}}"#, (0..500).collect::<Vec<_>>()));
+    let losses = contents(open(&workspace).1.step.unwrap())
+        .find_map(|content| if let Content::Dropped(losses) = content { Some(losses) } else { None })
+        .unwrap();
+    let paths: Vec<&str> = losses.listed.iter().map(|dropped| dropped.path.as_str()).collect();
+    assert_eq!(losses.total, 500);
+    assert_eq!(paths, ["$.more", "$.items[0]", "$.items[1]", "$.items[3]", "$.items[4]", "$.items[5]"]);
+}
+
+#[test]
+fn any_window_of_a_tree_agrees_with_the_whole_however_it_is_folded() {
+    let item = |id| format!(r#"{{"id": {id}, "held": "[1, [2]]", "list": {:?}}}"#, (0..id % 30).collect::<Vec<_>>());
+    let workspace =
+        machine(r#""Pick": {"Type": "Pass", "Parameters": {"a.$": "$[40].list[3]", "b.$": "$[7].id"}, "End": true}"#)
+            .input(&format!("[{}]", (0..60).map(item).collect::<Vec<_>>().join(",")));
+    let (mut session, overview) = open(&workspace);
+    let Some(Content::Document(tree)) = contents(overview.step.unwrap()).next() else { panic!("no input") };
+    let rows = |range| Rows { tree: tree.id.clone(), range };
+    let mut random = fastrand::Rng::with_seed(7);
+    let mut below = |limit: usize| random.usize(..limit);
+    for _ in 0..60 {
+        let whole: Vec<Row> = session.rows(rows(0..usize::MAX)).rows;
+        let first = below(whole.len());
+        let window = session.rows(rows(first..first + 9));
+        assert_eq!((window.total, window.rows.as_slice()), (whole.len(), &whole[first..whole.len().min(first + 9)]));
+
+        session.toggle(Toggle {
+            path: whole[below(whole.len())].path.iter().copied().take(2).collect(),
+            then: rows(0..0),
+        });
+        let path = vec![below(60), 1];
+        let row = session.reveal(Reveal { tree: tree.id.clone(), path: path.clone() }).unwrap();
+        assert_eq!(session.rows(rows(row..row + 1)).rows[0].path, path);
+    }
+}
+
+#[test]
+fn backticks_mark_code_and_a_pair_of_them_can_hold_one() {
+    let spans = [(false, "Use "), (true, "$.a"), (false, " or "), (true, "$x.`a b`"), (false, ", not ` alone")];
+    assert_eq!(code_spans("Use `$.a` or `` $x.`a b` ``, not ` alone"), spans);
+}
