@@ -10,7 +10,8 @@ use web_sys::{MessageEvent, Worker};
 
 use crate::glue::start_worker;
 
-/// After this long, a new edit replaces the worker rather than wait for it.
+/// A long run answers after each slice, so a worker that is silent for this long is stuck in one piece of work. An edit
+/// then replaces it rather than wait.
 const PATIENCE_MILLISECONDS: u32 = 1_500;
 pub const DEADLINE_SECONDS: u32 = 30;
 

@@ -5,8 +5,8 @@ use std::ops::Range;
 use asl_playground::{
     Part, RunStatus, Workspace,
     layout::Graph,
-    protocol::{Open, Overview, Question, Seek},
-    view::{FixView, Outcome, OutsideView, ProblemView, StepView, Tone},
+    protocol::{Open, Overview, Question, Resume, Resumed, Seek},
+    view::{FixView, Outcome, OutsideView, ProblemView, Progress, StepView, Tone},
 };
 use leptos::prelude::*;
 
@@ -25,6 +25,8 @@ pub struct Model {
     pub outcome: RwSignal<Option<Outcome>>,
     pub is_stale: RwSignal<bool>,
     pub is_slow: RwSignal<bool>,
+    /// Present while a long run goes on.
+    pub progress: RwSignal<Option<Progress>>,
     pub written: RwSignal<Vec<String>>,
     pub outside: RwSignal<OutsideView>,
     /// The definition in the editor and the graph. Change it through [`Model::show_machine`].
@@ -63,6 +65,7 @@ impl Model {
             outcome: RwSignal::default(),
             is_stale: RwSignal::default(),
             is_slow: RwSignal::default(),
+            progress: RwSignal::default(),
             written: RwSignal::default(),
             outside: RwSignal::default(),
             shown: RwSignal::new(Part::Definition),
@@ -205,6 +208,19 @@ impl Model {
         if !self.is_opening.get_value() {
             self.settle_cursor();
         }
+        self.follow(overview.progress);
+    }
+
+    /// Each slice of a long run waits its turn behind any other question, and an edit ends the series.
+    fn follow(self, progress: Option<Progress>) {
+        if progress.is_some() {
+            self.ask(Some("resume"), Resume, move |resumed| match resumed {
+                Some(Resumed::Running(progress)) => self.follow(Some(progress)),
+                Some(Resumed::Ended(overview)) => self.show(*overview),
+                None => {}
+            });
+        }
+        set_if_changed(self.progress, progress);
     }
 
     /// Puts the cursor on the step that is shown.
@@ -222,9 +238,10 @@ impl Model {
             }
             Loss::NeverStarted => "The engine did not load.".to_owned(),
             Loss::Crashed => "The engine stopped unexpectedly.".to_owned(),
-            Loss::Hung => format!("The engine was stopped after {DEADLINE_SECONDS} seconds."),
+            Loss::Hung => format!("The engine did not answer for {DEADLINE_SECONDS} seconds, and was stopped."),
         };
         self.is_stale.set(true);
+        self.progress.set(None);
         self.outcome.set(Some(Outcome::explained(
             RunStatus::Stopped,
             format!("{cause} Your text is intact, and any edit runs it again."),

@@ -15,7 +15,8 @@ use crate::{
     mocks::{ConfigFile, MockForm},
     view::{
         Child, CompletionView, Filter, HistoryView, HoverView, MarksView, Outcome, OutsideView, Place, ProblemView,
-        Row, StateName, StepView, TimelineView, Topic, TrailView, Tree, TrialView, UsageView, VariablesView, Window,
+        Progress, Row, StateName, StepView, TimelineView, Topic, TrailView, Tree, TrialView, UsageView, VariablesView,
+        Window,
     },
 };
 
@@ -55,6 +56,7 @@ macro_rules! questions {
 
 questions! {
     open(Open) -> Overview;
+    resume(Resume) -> Option<Resumed>;
     seek(Seek) -> Option<StepView>;
     rows(Rows) -> Window<Row>;
     toggle(Toggle) -> Window<Row>;
@@ -111,13 +113,25 @@ pub struct Overview {
     /// Absent if it is the same as the last.
     pub graph: Option<Graph>,
     pub outcome: Outcome,
-    /// Whether the workspace cannot run, so that the rest is from the last one that could.
+    /// Present if the run has further to go, for which the page asks with [`Resume`].
+    pub progress: Option<Progress>,
+    /// Whether the workspace cannot run or has not finished, so that the rest is from the last run that ended.
     pub is_stale: bool,
     pub steps: usize,
     pub step: Option<StepView>,
     /// The `bucket/key` of each object that the run wrote.
     pub written: Vec<String>,
     pub outside: OutsideView,
+}
+
+/// Takes a long run further. There is no answer if none is under way.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Resume;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Resumed {
+    Running(Progress),
+    Ended(Box<Overview>),
 }
 
 /// Moves the cursor. There is no answer if the run never went there.

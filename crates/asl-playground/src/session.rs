@@ -3,6 +3,7 @@
 mod details;
 mod editing;
 mod inspection;
+mod slices;
 
 use asl_engine::{Trace, VisitId};
 use asl_syntax::Outline;
@@ -16,8 +17,10 @@ use crate::{
         CheckJson, Children, Event, Export, ExportMocks, Format, Open, Overview, ReadMock, Receive, Rows, SampleInput,
         Seek, Toggle, WriteMock, Written,
     },
-    run, sample_input,
-    view::{self, Child, Colouring, Offsets, Outcome, OutsideView, Row, StepView, Steps, Tree, Trees, Window},
+    sample_input,
+    view::{
+        self, Child, Colouring, Offsets, Outcome, OutsideView, Progress, Row, StepView, Steps, Tree, Trees, Window,
+    },
 };
 
 /// The most characters of a written object that are shown.
@@ -41,14 +44,25 @@ pub struct Session {
     cursor: usize,
     trees: Trees,
     indexes: details::Indexes,
+    /// The latest workspace's run, while it has further to go.
+    unfinished: Option<Run>,
+    clock: Option<slices::Clock>,
 }
 
 impl Session {
     pub fn open(&mut self, Open { workspace, is_edit, shown }: Open) -> Overview {
         if !is_edit {
-            *self = Session::default();
+            *self = Session { clock: self.clock, ..Session::default() };
         }
-        let run = run(&workspace);
+        self.unfinished = None;
+        let mut run = Run::start(&workspace);
+        self.run_slice(&mut run, &workspace);
+        self.show(run, workspace, shown)
+    }
+
+    /// Until a run ends, as when its text is broken, the steps are those of the last one that did.
+    fn show(&mut self, run: Run, workspace: Workspace, shown: Part) -> Overview {
+        let progress = Progress::of(&run);
         let machine = run.machine_of(&shown);
         self.outline = run.outlines[machine.0 as usize].clone();
         self.offsets = Offsets::new(run.part_of(machine).text(&workspace));
@@ -60,8 +74,10 @@ impl Session {
         let outside = OutsideView::of(&run, &workspace);
 
         let place = self.place();
-        let is_stale = run.trace().is_none();
-        if !is_stale {
+        let is_stale = run.trace().is_none() || progress.is_some();
+        if progress.is_some() {
+            self.unfinished = Some(run);
+        } else if !is_stale {
             self.indexes = details::Indexes::default();
             (self.run, self.help) = (Some(run), help);
         }
@@ -78,7 +94,8 @@ impl Session {
         let cursor = same_state.or(workspace.step).unwrap_or_default().min(steps.saturating_sub(1));
         (self.workspace, self.shown, self.is_stale) = (workspace, shown, is_stale);
         let written = self.trace().iter().flat_map(|trace| trace.written.keys()).map(ToString::to_string).collect();
-        Overview { problems, graph, outcome, is_stale, steps, step: self.seek(Seek::Step(cursor)), written, outside }
+        let step = self.seek(Seek::Step(cursor));
+        Overview { problems, graph, outcome, progress, is_stale, steps, step, written, outside }
     }
 
     /// Lays the graph out again, and gives it, only if its structure has changed.

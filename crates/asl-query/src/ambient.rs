@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::{MAX_QUERY_STEPS, work};
+use crate::work::{self, MAX_QUERY_STEPS};
 
 #[derive(Clone, Debug)]
 pub struct Ambient {
@@ -18,8 +18,13 @@ impl Ambient {
     }
 
     /// Whether the run that this belongs to has used up its [`MAX_QUERY_STEPS`].
-    pub(crate) fn is_spent(&self) -> bool {
+    pub fn is_spent(&self) -> bool {
         work::total() - self.work_before > MAX_QUERY_STEPS
+    }
+
+    /// Leaves out of the run's count the steps that others took on this thread while it was paused.
+    pub fn excuse(&mut self, steps: u64) {
+        self.work_before += steps;
     }
 
     /// At least 0 and less than 1.

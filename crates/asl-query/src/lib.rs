@@ -10,7 +10,7 @@ mod jsonata;
 mod path;
 mod template;
 pub mod timestamp;
-mod work;
+pub mod work;
 
 pub use ambient::Ambient;
 pub use expression::{Expression, Problem, QueryError, Scope};
@@ -20,7 +20,6 @@ pub use java::java_text;
 pub use jsonata::{Evaluator, JSONATA_FUNCTIONS, Jsonata, JsonataError, JsonataFunction, Read, Refusal, RefusalKind};
 pub use path::{Conflict, Miss, Path, Root, spell_path};
 pub use template::Template;
-pub use work::MAX_QUERY_STEPS;
 
 /// Why an expression's text was refused.
 #[derive(Clone, Debug, PartialEq)]

@@ -7,7 +7,7 @@ use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 fn main() -> Result<(), JsValue> {
     console_error_panic_hook::set_once();
     let scope = || js_sys::global().unchecked_into::<DedicatedWorkerGlobalScope>();
-    let mut session = Session::default();
+    let mut session = Session::with_clock(js_sys::Date::now);
     // An error is thrown from the handler, which tells the page to replace this worker.
     let answer = Closure::<dyn FnMut(MessageEvent) -> Result<(), JsValue>>::new(move |event: MessageEvent| {
         let request = serde_wasm_bindgen::from_value(event.data())?;

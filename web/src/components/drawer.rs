@@ -1,6 +1,6 @@
 //! The foot of the page: the transport, the result, and the tabs that open beneath them.
 
-use asl_playground::view::{Outcome, Tone};
+use asl_playground::view::{Outcome, Progress, Tone};
 use leptos::prelude::*;
 
 use super::{
@@ -64,9 +64,16 @@ pub fn Drawer() -> impl IntoView {
 #[component]
 pub fn ResultLine() -> impl IntoView {
     let model = Model::get();
+    let is_running = Memo::new(move |_| model.is_slow.get() || model.progress.read().is_some());
+    // It changes ten times a second, which a screen reader should not announce.
+    let progress = move || {
+        let Progress { text, fraction } = model.progress.get()?;
+        let bar = fraction.map(|fraction| view! { <progress aria-label="Items done" value=fraction /> });
+        Some(view! { {bar} <span class="clipped progress" aria-live="off">{text}</span> })
+    };
     let line = move || {
         let (tone, status, summary) = match &*model.outcome.read() {
-            _ if model.is_slow.get() => (Tone::Active, "Running".to_owned(), String::new()),
+            _ if is_running.get() => (Tone::Active, "Running".to_owned(), String::new()),
             None => (Tone::Active, "Loading the engine".to_owned(), String::new()),
             Some(outcome) => (outcome.tone, outcome.status.clone(), outcome.summary.clone()),
         };
@@ -76,7 +83,7 @@ pub fn ResultLine() -> impl IntoView {
             <code class="clipped" title=summary.clone()>{summary.clone()}</code>
         }
     };
-    view! { <div class="result" role="status" aria-label="Result">{line}</div> }
+    view! { <div class="result" role="status" aria-label="Result">{line}{progress}</div> }
 }
 
 fn outcome(outcome: Outcome) -> AnyView {

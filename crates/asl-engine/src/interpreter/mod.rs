@@ -21,7 +21,7 @@ use std::{
     rc::Rc,
 };
 
-use asl_query::{Ambient, Evaluator};
+use asl_query::{Ambient, Evaluator, work};
 use asl_value::{Text, Value};
 
 pub use self::data_flow::exit_of;
@@ -53,6 +53,8 @@ pub struct Interpreter {
     evaluator: Evaluator,
     /// The memory that the run has taken, by fixed weights, so that every platform stops at the same place.
     bytes: u64,
+    /// The thread's count of work when the last turn ended.
+    work_seen: u64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -101,6 +103,7 @@ impl Interpreter {
             ambient: Ambient::new(now, settings.seed),
             evaluator: Evaluator::default(),
             bytes: 0,
+            work_seen: work::total(),
         };
         interpreter.launch(Launch::of(&interpreter.trace, MachineId::MAIN, input));
         interpreter
@@ -108,6 +111,11 @@ impl Interpreter {
 
     pub fn trace(&self) -> &Trace {
         &self.trace
+    }
+
+    /// The memory that the run has taken, by fixed weights.
+    pub fn bytes(&self) -> u64 {
+        self.bytes
     }
 
     /// Goes on for at most `turns` turns. A turn takes one branch through one state, or up to its next wait.
@@ -119,10 +127,17 @@ impl Interpreter {
             }
             let Some(wake) = self.next_wake() else { return Halt::Waiting };
             let allocated = asl_value::allocated_bytes();
+            self.ambient.excuse(work::total() - self.work_seen);
             self.turn(wake, &machines, world);
+            self.work_seen = work::total();
             self.bytes += asl_value::allocated_bytes() - allocated;
             if self.bytes > limits::playground::MEMORY_BYTES {
                 self.stop(self.out_of_memory());
+            } else if self.ambient.is_spent() && self.unfinished > 0 {
+                self.stop(Failure::stopped(format!(
+                    "After {} states, the run had done more work than the playground allows.",
+                    self.trace.visits.len()
+                )));
             }
         }
         Halt::OutOfTurns

@@ -24,6 +24,12 @@ pub struct Outcome {
 impl Outcome {
     pub(crate) fn of(run: &Run, help: &Help, problems: &[ProblemView], trees: &mut Trees) -> Outcome {
         let status = run.status();
+        if status == RunStatus::Running {
+            return Outcome {
+                tone: Tone::Active,
+                ..Outcome::explained(status, "The run has not ended yet.".to_owned())
+            };
+        }
         let Some(trace) = run.trace() else {
             let problem = problems.first().map(|problem| format!("{}: {}", problem.part_and_place(), problem.message));
             return Outcome::explained(status, problem.unwrap_or_default());

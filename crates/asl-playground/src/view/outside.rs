@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::shorten;
 use crate::{
-    Run, Workspace,
+    Run, RunStatus, Workspace,
     outside::{activity_name, machine_to_start},
     recording::{Difference, first_difference},
 };
@@ -52,7 +52,7 @@ impl OutsideView {
             replayed: workspace.actions.len(),
             ..OutsideView::default()
         };
-        let Some(trace) = run.trace() else { return listed };
+        let Some(trace) = run.trace().filter(|_| run.status() != RunStatus::Running) else { return listed };
         let states = trace.machines.iter().flat_map(|machine| &machine.definition.states);
         let activities = states.filter_map(|state| match &state.kind {
             StateKind::Task(task) if matches!(task.resource.kind, ResourceKind::Activity) => {
