@@ -1,5 +1,6 @@
 import { expect } from "@playwright/test";
 
+import { EXTREMES } from "../extremes.js";
 import { link, machine, test } from "./playground";
 
 test("broken JSON in any panel is placed and named, and the text and the last run stay", async ({ app, page }) => {
@@ -77,6 +78,40 @@ test("an edit replaces a worker that does not answer", async ({ app, page }) => 
   await expect(app.result).toContainText("Running");
   await app.box("Input").fill("2");
   await expect(app.result).toHaveText("SUCCEEDED 2");
+});
+
+test("every extreme gets its answer and can be looked through, and the next run works", async ({ app, page }) => {
+  test.slow();
+  await app.open();
+  for (const [name, workspace, ending] of EXTREMES) {
+    await test.step(name, async () => {
+      await page.goto(link(workspace));
+      await expect(app.result).toContainText(ending);
+      if (await page.getByRole("button", { name: "Last step" }).isEnabled()) await app.click("Last step");
+      for (const tab of ["Timeline", "History", "Variables", "Limits and cost", "Outcome"]) await app.tab(tab);
+      await page.goto(link({ definition: machine({ Next: { Type: "Pass", Result: name, End: true } }) }));
+      await expect(app.result).toHaveText(`SUCCEEDED ${JSON.stringify(name)}`);
+    });
+  }
+});
+
+test("a paste that is too long is refused, and the text stays", async ({ app, page }) => {
+  await app.open({ definition: machine({ Only: { Type: "Succeed" } }), input: '"mine"' });
+  for (const [millions, refusal] of [
+    [50, "up to 32 MB"],
+    [5, "4 million at most"],
+  ] as const) {
+    await page.evaluate((length) => navigator.clipboard.writeText("x".repeat(length)), millions * 1e6);
+    for (const box of ["Definition", "Input"]) {
+      await app.box(box).press("ControlOrMeta+a");
+      await app.box(box).press("ControlOrMeta+v");
+      await expect(page.getByRole("alert")).toContainText(refusal);
+      await page.getByRole("alert").getByRole("button").click();
+    }
+  }
+  await expect(app.box("Definition")).toContainText("Only");
+  await expect(app.box("Input")).toHaveText('"mine"');
+  await expect(app.result).toHaveText('SUCCEEDED "mine"');
 });
 
 test("markup in a workspace stays text", async ({ app, page }) => {

@@ -2,7 +2,8 @@
 
 use std::{
     collections::HashMap,
-    fs, io,
+    fs::File,
+    io::{self, Read},
     path::{Path, PathBuf},
 };
 
@@ -10,6 +11,7 @@ use anyhow::{Context, Error, Result, bail};
 use asl_playground::{
     Part, WorkflowType, Workspace,
     import::{Kind, choose, open},
+    limits,
 };
 use clap::Args;
 
@@ -127,8 +129,17 @@ impl Loaded {
 }
 
 fn read(path: &Path) -> Result<String> {
-    let text = if path == Path::new("-") { io::read_to_string(io::stdin()) } else { fs::read_to_string(path) };
-    text.with_context(|| format!("cannot read {} as UTF-8 text", path.display()))
+    let read = || {
+        let source: Box<dyn Read> =
+            if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+        // A pipe may never end.
+        let mut bytes = Vec::new();
+        source.take(limits::TEXT_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
+    };
+    let unreadable = || format!("cannot read {} as UTF-8 text", path.display());
+    let bytes = read().with_context(unreadable)?;
+    limits::check_text(bytes.len()).map_err(Error::msg).with_context(|| format!("{} is too long", path.display()))?;
+    String::from_utf8(bytes).with_context(unreadable)
 }
 
 fn pair(text: &str) -> Result<(String, String), &'static str> {

@@ -126,3 +126,23 @@ fn a_link_holds_the_workspace() {
 fn a_missing_file_is_named() {
     assert!(asl(&[], "run none.json").starts_with("error: cannot read none.json"));
 }
+
+#[test]
+fn past_a_limit_the_answer_is_short_and_has_its_own_status() {
+    let deeper = "StartAt: A\nStates:\n  A: {Type: Pass, Parameters: {a.$: $}, Next: B}\n  \
+                  B: {Type: Choice, Choices: [{Variable: $, IsNull: true, Next: C}], Default: A}\n  C: {Type: Succeed}";
+    let (brackets, long) = ("[".repeat(100_000), " ".repeat(32_000_001));
+    let files = [("a.yaml", GREET), ("deeper.yaml", deeper), ("brackets", &brackets), ("long", &long)];
+    for (arguments, reason, status) in [
+        ("check brackets", "more than 256 levels deep", 2),
+        ("run a.yaml --nested Other=brackets", "more than 256 levels deep", 2),
+        ("run a.yaml --input brackets", "more than 1000 levels deep", 2),
+        ("run a.yaml --mocks brackets", "more than 1000 levels deep", 2),
+        ("run a.yaml --object b/k=long", "long is too long: The playground takes up to 32 MB of text.", 2),
+        ("run deeper.yaml", "more than 1000 levels deep", 3),
+    ] {
+        let said = asl(&files, arguments);
+        assert!(said.contains(reason) && said.ends_with(&format!("exit {status}\n")), "{arguments}: {said:.500}");
+        assert!(said.len() < 1000, "{arguments}: {} bytes", said.len());
+    }
+}

@@ -57,10 +57,8 @@ impl Place<'_> {
             Problem::Jsonata(problem) => jsonata(&problem.ending()),
             Problem::TooLarge => return too_large(self.state, usize::MAX).at(field),
             Problem::TooCostly => {
-                return Failure::stopped(format!(
-                    "At {text}, the run's queries had done more work than the playground allows."
-                ))
-                .at(field);
+                return Failure::stopped(format!("At {text}, the run had done more work than the playground allows."))
+                    .at(field);
             }
         };
         self.failure(name, &detail, Reason::Query(error)).at(field)

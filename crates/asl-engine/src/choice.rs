@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use asl_query::{Expression, Path, Problem, QueryError, Scope, timestamp};
+use asl_query::{Expression, Path, Problem, QueryError, Scope, timestamp, work};
 use asl_syntax::{Comparable, Condition, Dynamic, Relation, Test};
 use asl_value::Value;
 
@@ -74,8 +74,16 @@ fn compare(kind: Comparable, relation: Relation, left: &Value, right: &Value) ->
 fn order(kind: Comparable, left: &Value, right: &Value) -> Option<Ordering> {
     match kind {
         // Java compares UTF-16 units.
-        Comparable::String => Some(left.as_str()?.encode_utf16().cmp(right.as_str()?.encode_utf16())),
-        Comparable::Numeric => left.as_number()?.partial_cmp(right.as_number()?),
+        Comparable::String => {
+            let (left, right) = (left.as_str()?, right.as_str()?);
+            work::read(left.len().min(right.len()));
+            Some(if left == right { Ordering::Equal } else { left.encode_utf16().cmp(right.encode_utf16()) })
+        }
+        Comparable::Numeric => {
+            let numbers = (left.as_number()?, right.as_number()?);
+            work::read(left.size() + right.size());
+            numbers.0.partial_cmp(numbers.1)
+        }
         Comparable::Boolean => Some(left.as_bool()?.cmp(&right.as_bool()?)),
         Comparable::Timestamp => Some(timestamp::instant(left.as_str()?)?.cmp(&timestamp::instant(right.as_str()?)?)),
     }
@@ -83,6 +91,7 @@ fn order(kind: Comparable, left: &Value, right: &Value) -> Option<Ordering> {
 
 /// `*` stands for any text; `\*` and `\\` for the characters themselves.
 fn matches_pattern(text: &str, pattern: &str) -> bool {
+    work::read(text.len() + pattern.len());
     let (mut pieces, mut last) = (Vec::new(), String::new());
     let mut characters = pattern.chars().peekable();
     while let Some(next) = characters.next() {

@@ -6,6 +6,7 @@ pub mod explain;
 pub mod export;
 pub mod import;
 pub mod layout;
+pub mod limits;
 pub mod link;
 pub mod mocks;
 mod outside;

@@ -82,6 +82,10 @@ impl Run {
             replay: None,
             memory: Memory::default(),
         };
+        if run.keep(crate::limits::check_workspace(workspace)).is_none() {
+            run.outlines.resize_with(names.len(), Outline::default);
+            return run;
+        }
         let machines = run.check_machines(workspace, &names);
         let input = run.keep(input(&workspace.input));
         let start_time = run.keep(start_time(workspace));
@@ -176,6 +180,11 @@ impl Run {
 
     pub fn trace(&self) -> Option<&Trace> {
         self.replay.as_ref().map(|replay| replay.interpreter.trace())
+    }
+
+    /// The memory that its trace takes, by the engine's weights.
+    pub fn bytes(&self) -> u64 {
+        self.replay.as_ref().map_or(0, |replay| replay.interpreter.bytes())
     }
 
     pub fn status(&self) -> RunStatus {

@@ -94,13 +94,15 @@ impl Scope<'_> {
                 path.select(self.variables.get(name).ok_or_else(|| Problem::UnassignedVariable(name.clone()))?)
             }
         };
-        selected.map_err(|miss| match miss {
+        let selected = selected.map_err(|miss| match miss {
             Miss::RanOut { position, node } => {
                 let document = self.document(&path.root).unwrap_or_default();
                 Problem::NotFound { path: path.clone(), position, node, document }
             }
             Miss::TooCostly => Problem::TooCostly,
-        })
+        });
+        // The matches of `$..*..*` lie inside one another, and can come to gigabytes.
+        crate::template::count(&mut 0, selected?)
     }
 
     fn jsonata(&mut self, jsonata: &Jsonata) -> Result<Value, Problem> {

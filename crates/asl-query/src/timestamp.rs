@@ -10,7 +10,9 @@ pub fn parse(text: &str) -> Option<i64> {
 /// To the nanosecond, for comparing.
 pub fn instant(text: &str) -> Option<DateTime<FixedOffset>> {
     let capitals = text.as_bytes().get(10) == Some(&b'T') && !text.ends_with('z');
-    capitals.then(|| DateTime::parse_from_rfc3339(text).ok()).flatten()
+    // A fraction of a second can have any number of digits.
+    capitals.then(|| crate::work::read(text.len()))?;
+    DateTime::parse_from_rfc3339(text).ok()
 }
 
 /// In UTC, with a fraction only if there is one, as the context object has it.

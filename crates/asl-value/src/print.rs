@@ -12,9 +12,20 @@ impl Value {
         self.print(CompactFormat)
     }
 
-    /// JSON indented by two spaces.
+    /// JSON indented by two spaces, unless it is nested so deep that the spaces would dwarf the rest.
     pub fn to_pretty_json(&self) -> String {
-        self.print(PrettyFormat::new(2))
+        const ALWAYS_INDENTED: u64 = 1 << 16;
+        let is_readable = self.indents(0) <= ALWAYS_INDENTED + 4 * self.size() as u64;
+        if is_readable { self.print(PrettyFormat::new(2)) } else { self.to_json() }
+    }
+
+    /// The sum of the levels at which it and all its members stand.
+    fn indents(&self, level: u64) -> u64 {
+        let mut sum = level;
+        for (_, member) in self.children() {
+            sum += member.indents(level + 1);
+        }
+        sum
     }
 
     fn print(&self, format: impl JsonFormat) -> String {

@@ -89,6 +89,11 @@ export type Status = "SUCCEEDED" | "FAILED" | "TIMED_OUT" | "WAITING" | "INVALID
 /** Past this much text, a list makes each element when it is read. */
 const EAGER_BYTES = 16 << 20;
 
+/** Past this much memory, the oldest traces are released. WebAssembly has 4 GiB, and does not wake the collector. */
+const HELD_BYTES = 256 << 20;
+/** What a run holds besides its trace, for each character of its workspace. */
+const BYTES_PER_CHARACTER = 20;
+
 let loading: Promise<unknown> | undefined;
 
 async function load(): Promise<unknown> {
@@ -99,14 +104,65 @@ async function load(): Promise<unknown> {
   return init({ module_or_path: source });
 }
 
-function withTexts(workspace: Workspace): object {
+/** A workspace whose JSON is all text, or why it cannot be written so. */
+type Texts = object | string;
+
+function withTexts(workspace: Workspace): Texts {
   const text = (json: unknown, absent: string): string => (typeof json === "string" ? json : (JSON.stringify(json) ?? absent));
-  const given = Object.fromEntries(Object.entries(workspace ?? {}).filter(([, value]) => value != null));
-  return { ...given, definition: text(given.definition, ""), input: text(given.input, "{}"), mocks: text(given.mocks, "") };
+  try {
+    const given = Object.entries(workspace ?? {}).filter(([, value]) => value != null);
+    const { definition, input, mocks, ...rest } = Object.fromEntries(given);
+    // A copy, so that the caller's later changes cannot reach a trace that is run again.
+    const copy: object = Object.values(rest).some((value) => typeof value === "object") ? structuredClone(rest) : rest;
+    return { ...copy, definition: text(definition, ""), input: text(input, "{}"), mocks: text(mocks, "") };
+  } catch (error) {
+    // It holds a cycle or a BigInt, or is nested too deep for JavaScript itself.
+    return `${error}`;
+  }
 }
 
-function list<T>(length: number, bytes: number, slice: (start: number, end: number) => string): T[] {
-  if (bytes <= EAGER_BYTES) return JSON.parse(slice(0, length));
+function characters(workspace: Texts): number {
+  const { definition, input, mocks, objects, machines } = workspace as Partial<Workspace>;
+  const texts: unknown[] = [definition, input, mocks, ...Object.values(objects ?? {}), ...Object.values(machines ?? {})];
+  return texts.reduce((sum: number, text: unknown): number => sum + (typeof text === "string" ? text.length : 0), 0);
+}
+
+/** A run in WebAssembly's memory. A workspace always runs the same way, so one that was released is run again. */
+class Trace {
+  /** Oldest first, each with its bytes. */
+  static #held = new Map<Trace, number>();
+  static #heldBytes: number = 0;
+  readonly #workspace: Texts;
+  #execution?: Execution;
+
+  constructor(workspace: Texts) {
+    this.#workspace = workspace;
+  }
+
+  get execution(): Execution {
+    if (this.#execution) return this.#execution;
+    for (const oldest of Trace.#held.keys()) {
+      // The newest stays, so that two long runs can be read side by side.
+      if (Trace.#heldBytes <= HELD_BYTES || Trace.#held.size === 1) break;
+      oldest.release();
+    }
+    const execution = (this.#execution = new Execution(this.#workspace));
+    const bytes = execution.bytes() + BYTES_PER_CHARACTER * characters(this.#workspace);
+    Trace.#held.set(this, bytes);
+    Trace.#heldBytes += bytes;
+    return execution;
+  }
+
+  release(): void {
+    this.#execution?.free();
+    this.#execution = undefined;
+    Trace.#heldBytes -= Trace.#held.get(this) ?? 0;
+    Trace.#held.delete(this);
+  }
+}
+
+function list<T>(length: number, trace: Trace, slice: (start: number, end: number) => string): T[] {
+  if (trace.execution.payloadBytes() <= EAGER_BYTES) return JSON.parse(slice(0, length));
   const items = new Array<T>(length);
   for (let index = 0; index < length; index++) {
     Object.defineProperty(items, index, { enumerable: true, get: (): T => JSON.parse(slice(index, index + 1))[0] });
@@ -124,12 +180,12 @@ class Result {
   /** The playground's own explanation. */
   readonly hint?: string;
   readonly diagnostics: Diagnostic[];
-  #execution: Execution;
+  #trace: Trace;
   #events?: HistoryEvent[];
   #steps?: Step[];
 
   constructor(workspace: Workspace) {
-    const execution = (this.#execution = new Execution(withTexts(workspace)));
+    const { execution } = (this.#trace = new Trace(withTexts(workspace)));
     this.status = execution.status() as Status;
     this.output = execution.output();
     this.error = execution.error();
@@ -139,19 +195,18 @@ class Result {
   }
 
   get events(): HistoryEvent[] {
-    const execution = this.#execution;
-    return (this.#events ??= list(execution.eventCount(), execution.payloadBytes(), execution.events.bind(execution)));
+    const trace = this.#trace;
+    return (this.#events ??= list(trace.execution.eventCount(), trace, (start, end) => trace.execution.events(start, end)));
   }
 
   get steps(): Step[] {
-    const execution = this.#execution;
-    return (this.#steps ??= list(execution.stepCount(), execution.payloadBytes(), execution.steps.bind(execution)));
+    const trace = this.#trace;
+    return (this.#steps ??= list(trace.execution.stepCount(), trace, (start, end) => trace.execution.steps(start, end)));
   }
 
-  /** Releases the trace now, not at some later garbage collection. Read `events` and `steps` first. */
+  /** Releases the trace now, not when later runs need its memory. Reading `events` or `steps` then runs it again. */
   free(): void {
-    this.#execution.free();
-    this.free = (): void => undefined;
+    this.#trace.release();
   }
 }
 

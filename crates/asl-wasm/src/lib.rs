@@ -55,6 +55,11 @@ impl Execution {
         self.diagnostics.to_json()
     }
 
+    /// The memory that its trace takes.
+    pub fn bytes(&self) -> f64 {
+        self.run.bytes() as f64
+    }
+
     /// Roughly how much text all the steps, or all the events, would come to.
     #[wasm_bindgen(js_name = payloadBytes)]
     pub fn payload_bytes(&self) -> f64 {
@@ -116,7 +121,11 @@ impl Execution {
     }
 }
 
+/// A string in place of the workspace says why JavaScript could not write it as JSON.
 fn read(workspace: JsValue) -> Result<Workspace, String> {
+    if let Some(reason) = workspace.as_string() {
+        return Err(format!("This workspace cannot be written as JSON: {reason}"));
+    }
     let explain = |error: serde_wasm_bindgen::Error| {
         format!("This is not a workspace: {}", error.to_string().trim_start_matches("Error: "))
     };

@@ -3,6 +3,7 @@
 use asl_playground::{
     Workspace,
     import::{Choice, Kind, Opened},
+    limits,
     protocol::Receive,
     view::Tone,
 };
@@ -17,8 +18,6 @@ use super::{
     menu::{Menu, MenuItem},
 };
 use crate::model::Model;
-
-const MAX_MEGABYTES: f64 = 32.0;
 
 /// `children` are further items of the menu.
 #[component]
@@ -61,9 +60,8 @@ impl Opener {
         spawn_local(async move {
             let mut texts = Vec::new();
             for file in files {
-                if file.size() > MAX_MEGABYTES * 1e6 {
-                    return self
-                        .refuse(&file.name(), &format!("The playground opens files of up to {MAX_MEGABYTES} MB."));
+                if let Err(limit) = limits::check_text(file.size() as usize) {
+                    return self.refuse(&file.name(), &limit);
                 }
                 match JsFuture::from(file.text()).await.ok().and_then(|text| text.as_string()) {
                     Some(text) => texts.push((file.name(), text)),
@@ -103,10 +101,10 @@ impl Opener {
         let is_in = |selector| target.as_ref().is_some_and(|target| matches!(target.closest(selector), Ok(Some(_))));
         let is_loose = !is_in("input, textarea, .cm-editor");
         let text = event.clipboard_data().and_then(|data| data.get_data("text/plain").ok()).unwrap_or_default();
-        if text.len() as f64 > MAX_MEGABYTES * 1e6 {
+        if let Err(limit) = limits::check_text(text.len()) {
             event.prevent_default();
             event.stop_propagation();
-            return self.refuse("what you pasted", &format!("The playground takes texts of up to {MAX_MEGABYTES} MB."));
+            return self.refuse("what you pasted", &limit);
         }
         if is_loose {
             return self

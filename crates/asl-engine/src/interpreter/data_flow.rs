@@ -8,7 +8,10 @@ use super::{
     evaluate::Reads,
     frame::{FrameId, Phase},
 };
-use crate::{Ending, EventKind, Failure, Field, Section, Status, Way, causes, limits};
+use crate::{
+    Ending, EventKind, Failure, Field, Section, Status, Way, causes,
+    limits::{self, playground::RESULT_BYTES},
+};
 
 impl Interpreter {
     pub(super) fn apply_input_path(&mut self, frame: FrameId, state: &State) -> Flow {
@@ -35,6 +38,7 @@ impl Interpreter {
 
     /// Leaves a state that has a result.
     pub(super) fn conclude(&mut self, frame: FrameId, state: &State, result: Value) -> Flow {
+        check_results(state, result.size())?;
         self.visit_mut(frame).result = Some(result.clone());
         let selected = match &state.result_selector {
             Some(template) => {
@@ -160,6 +164,22 @@ pub fn exit_of(state: &State, way: Way) -> (Section, &Exit) {
         (Way::Catcher(index), _) => (Section::Catch(index), &state.catchers[index].exit),
         _ => (Section::State, &state.exit),
     }
+}
+
+/// Whether the trace may hold a result of this size. AWS minds only how much of it reaches the state's output.
+pub(super) fn check_results(state: &State, bytes: usize) -> Flow {
+    if bytes <= RESULT_BYTES {
+        return Ok(());
+    }
+    let is_exported = matches!(&state.kind, StateKind::Map(map) if map.result_writer.as_ref().is_some_and(|writer| writer.arguments.is_some()));
+    let is_reshaped = state.result_selector.is_some() || state.exit.output.is_some();
+    let is_filtered = matches!(state.result_path, PathField::Null) || !matches!(state.output_path, PathField::Absent);
+    if !is_exported && !is_reshaped && !is_filtered {
+        return Err(causes::too_large(&state.name, bytes).into());
+    }
+    let (name, most) = (&state.name, RESULT_BYTES >> 20);
+    Err(Failure::stopped(format!("The results of '{name}' come to more than the playground's limit of {most} MiB."))
+        .into())
 }
 
 /// Whether a state may pass this on.

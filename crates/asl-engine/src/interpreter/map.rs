@@ -11,6 +11,8 @@ use crate::{
     limits,
 };
 
+const ITEM_WEIGHT: u64 = 80;
+
 impl Interpreter {
     pub(super) fn start_map(&mut self, frame: FrameId, state: &State, map: &Map, world: &mut dyn World) -> Flow {
         let items = if map.item_reader.is_some() { Vec::new() } else { self.state_items(frame, state, map)? };
@@ -37,7 +39,7 @@ impl Interpreter {
         };
         let is_iterable = value.as_array().is_some() || (map.distributed.is_some() && value.as_object().is_some());
         if is_iterable {
-            return Ok(items_of(&value, &"STATE_DATA".into()));
+            return Ok(items_of(&value, "STATE_DATA".into()).collect());
         }
         let not_an_array = |path: &str| format!("Reference path \"{path}\" must point to array.");
         let (error, detail) = match (&map.items, state.language) {
@@ -64,6 +66,7 @@ impl Interpreter {
         items: Vec<Item>,
     ) -> Flow<Vec<Value>> {
         let field = Section::State.field(state, "ItemSelector");
+        self.bytes += ITEM_WEIGHT * items.len() as u64;
         let allocated = asl_value::allocated_bytes();
         let mut select = |(index, item): (usize, &Item)| match &map.item_selector {
             // The usual check between turns would come too late for a selector that copies the input for each item.
@@ -84,10 +87,7 @@ impl Interpreter {
 }
 
 /// The members of an array or an object.
-pub(super) fn items_of(value: &Value, source: &Text) -> Vec<Item> {
+pub(super) fn items_of(value: &Value, source: Text) -> impl Iterator<Item = Item> {
     let key = |step| if let asl_value::Step::Key(key) = step { Some(key) } else { None };
-    value
-        .children()
-        .map(|(step, value)| Item { key: key(step), value: value.clone(), source: source.clone() })
-        .collect()
+    value.children().map(move |(step, value)| Item { key: key(step), value: value.clone(), source: source.clone() })
 }

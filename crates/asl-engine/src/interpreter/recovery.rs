@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use asl_query::work;
 use asl_syntax::{State, StateKind};
 use asl_value::Text;
 
@@ -95,5 +96,6 @@ impl Interpreter {
 }
 
 fn any_matches(error_equals: &[Text], failure: &Failure) -> bool {
+    work::add(error_equals.len() as u64);
     error_equals.iter().any(|name| failure.matches(name))
 }

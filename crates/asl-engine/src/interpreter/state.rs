@@ -1,6 +1,6 @@
 //! Enters a state and hands it to the code for its type.
 
-use asl_query::Expression;
+use asl_query::{Expression, work};
 use asl_syntax::{ChoiceRule, Condition, Dynamic, State, StateKind};
 use asl_value::Value;
 
@@ -103,6 +103,7 @@ impl Interpreter {
 
     fn choose(&mut self, frame: FrameId, state: &State, rules: &[ChoiceRule]) -> Flow<Way> {
         for (index, ChoiceRule { condition, .. }) in rules.iter().enumerate() {
+            work::add(1);
             let is_jsonata = matches!(condition, Condition::Jsonata(_));
             let field = Section::Choices(index).field(state, if is_jsonata { "Condition" } else { "Variable" });
             match (

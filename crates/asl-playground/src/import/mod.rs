@@ -5,7 +5,7 @@ mod template;
 
 use std::collections::BTreeMap;
 
-use asl_syntax::{Document, Node, StateType};
+use asl_syntax::{Code, Document, Node, StateType};
 use asl_value::Value;
 
 pub use open::{Choice, Kind, Opened, choose, open, unwrap_definition};
@@ -50,6 +50,7 @@ pub enum Source {
 
 /// The error is a message for the person.
 pub fn import(text: &str) -> Result<Import, String> {
+    crate::limits::check_text(text.len())?;
     // A workspace or a description can be far longer than the longest definition.
     let json = text.trim_start_matches('\u{feff}').parse::<Value>();
     if let Some(import) = json.as_ref().ok().and_then(|json| from_json(text, json)) {
@@ -66,9 +67,12 @@ pub fn import(text: &str) -> Result<Import, String> {
             None => template::machines(root).map(Import::Template),
         };
     }
+    let is_too_deep = document.diagnostics.iter().any(|diagnostic| diagnostic.code == Code::TooDeeplyNested);
     match (root.get("definition"), problem(text, &document)) {
         (Some(_), None) => from_json(&root.to_value().to_json(), &root.to_value()).unwrap_or(Err(EXPECTED.into())),
-        (_, Some(problem)) if root.is_object() || root.span.range().is_empty() => Err(format!("{EXPECTED} {problem}")),
+        (_, Some(problem)) if root.is_object() || root.span.range().is_empty() || is_too_deep => {
+            Err(format!("{EXPECTED} {problem}"))
+        }
         _ => Err(EXPECTED.into()),
     }
 }

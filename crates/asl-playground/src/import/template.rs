@@ -27,6 +27,7 @@ pub(super) fn machines(template: &Node) -> Result<Vec<Machine>, String> {
     let resources = template.get("Resources").unwrap_or(template).members();
     let known = known_values(template, resources);
     let machines = resources.iter().filter(|resource| is_machine(&resource.value));
+    crate::limits::check_machines(machines.clone().count())?;
     let machines = machines.map(|resource| machine(resource, &known)).collect::<Result<Vec<_>, _>>()?;
     if machines.is_empty() {
         return Err("This template has no AWS::StepFunctions::StateMachine or AWS::Serverless::StateMachine.".into());

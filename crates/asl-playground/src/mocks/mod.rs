@@ -16,6 +16,7 @@ pub use {
     form::{Behaviour, MockForm},
 };
 
+/// Each state's are in order, `*` first.
 #[derive(Debug, Default)]
 pub struct Mocks(HashMap<Text, Vec<(Attempts, Mock)>>);
 
@@ -54,12 +55,18 @@ impl Mocks {
 
     pub fn get(&self, state: &str, attempt: usize) -> Option<&Mock> {
         let mocks = self.0.get(state)?;
-        let listed = mocks.iter().find(|(attempts, _)| attempts.range().is_some_and(|range| range.contains(&attempt)));
-        listed.or_else(|| mocks.iter().find(|(attempts, _)| *attempts == Attempts::Others)).map(|(_, mock)| mock)
+        let begun = &mocks[..mocks.partition_point(|(attempts, _)| attempts.first() <= Some(attempt))];
+        let listed =
+            begun.last().filter(|(attempts, _)| attempts.range().is_some_and(|range| range.contains(&attempt)));
+        listed.or(mocks.first().filter(|(attempts, _)| *attempts == Attempts::Others)).map(|(_, mock)| mock)
     }
 }
 
 impl Attempts {
+    fn first(&self) -> Option<usize> {
+        self.range().map(|range| *range.start())
+    }
+
     fn range(&self) -> Option<&RangeInclusive<usize>> {
         if let Attempts::Range(range) = self { Some(range) } else { None }
     }

@@ -12,6 +12,8 @@ use crate::{Part, Problem, problem::parse_json};
 const CODE: &str = "INVALID_MOCK";
 const REPLIES: [&str; 4] = ["Return", "Compute", "Throw", "Hang"];
 const OPTIONS: [&str; 3] = ["Submitted", "Seconds", "HeartbeatEvery"];
+/// Of errors, and of warnings. Each costs a search of the text.
+const MOST_LISTED: usize = 100;
 
 impl Mocks {
     /// `tasks` are the names that a mock may have.
@@ -23,17 +25,13 @@ impl Mocks {
                 return Mocks::default();
             }
         };
-        let mut reader = Reader { text, root: OnceCell::new(), problems };
+        let mut reader = Reader { text, root: OnceCell::new(), problems, errors: 0 };
         let known: std::collections::HashSet<&Text> = tasks.iter().collect();
-        let states = reader.members(&document, &[], "Mocks are an object with a key for each Task's name").iter().map(
-            |(state, table)| {
-                if !known.contains(state) {
-                    reader.unknown_state(state, tasks);
-                }
-                (state.clone(), reader.table(state, table))
-            },
-        );
-        Mocks(states.collect())
+        let states = reader.members(&document, &[], "Mocks are an object with a key for each Task's name");
+        for (state, _) in states.iter().filter(|(state, _)| !known.contains(state)).take(MOST_LISTED) {
+            reader.unknown_state(state, tasks);
+        }
+        Mocks(states.iter().map(|(state, table)| (state.clone(), reader.table(state, table))).collect())
     }
 }
 
@@ -42,6 +40,7 @@ struct Reader<'a> {
     /// Positions are worked out only if there is something to report.
     root: OnceCell<Node>,
     problems: &'a mut Vec<Problem>,
+    errors: usize,
 }
 
 impl Reader<'_> {
@@ -53,18 +52,17 @@ impl Reader<'_> {
             match attempts(key) {
                 Some(attempts) => mocks.extend(self.mock([state, key], answer).map(|mock| (attempts, mock))),
                 None => {
-                    let problem = self.report(
-                        &[state, key],
-                        format!(r#""{key}" is not an attempt number such as "0", "1-2" or "*""#),
-                    );
-                    problem.hint = REPLIES
-                        .contains(&key.as_str())
-                        .then(|| format!(r#"Put the answer under one: {{"*": {{"{key}": ...}}}}."#));
+                    let message = format!(r#""{key}" is not an attempt number such as "0", "1-2" or "*""#);
+                    if let Some(problem) =
+                        self.report(&[state, key], message).filter(|_| REPLIES.contains(&key.as_str()))
+                    {
+                        problem.hint = Some(format!(r#"Put the answer under one: {{"*": {{"{key}": ...}}}}."#));
+                    }
                 }
             }
         }
-        let mut ranges: Vec<_> = mocks.iter().filter_map(|(key, _)| key.range()).collect();
-        ranges.sort_by_key(|range| range.start());
+        mocks.sort_by_key(|(attempts, _)| attempts.first());
+        let ranges: Vec<_> = mocks.iter().filter_map(|(key, _)| key.range()).collect();
         if let Some(pair) = ranges.windows(2).find(|pair| pair[1].start() <= pair[0].end()) {
             self.report(&[state], format!("Attempt {} of \"{state}\" has more than one answer", pair[1].start()));
         }
@@ -110,7 +108,7 @@ impl Reader<'_> {
     }
 
     fn unknown_state(&mut self, state: &str, tasks: &[Text]) {
-        let problem = self.report(&[state], format!("No Task is named \"{state}\", so this mock is never used"));
+        let problem = self.add(&[state], format!("No Task is named \"{state}\", so this mock is never used"));
         (problem.severity, problem.code) = (Severity::Warning, "UNUSED_MOCK");
         if let Some(nearest) = asl_syntax::nearest(state, tasks.iter().map(Text::as_str)) {
             problem.hint = Some(format!("Did you mean \"{nearest}\"?"));
@@ -121,7 +119,12 @@ impl Reader<'_> {
         }
     }
 
-    fn report(&mut self, keys: &[&str], message: impl Into<String>) -> &mut Problem {
+    fn report(&mut self, keys: &[&str], message: impl Into<String>) -> Option<&mut Problem> {
+        self.errors += 1;
+        (self.errors <= MOST_LISTED).then(|| self.add(keys, message))
+    }
+
+    fn add(&mut self, keys: &[&str], message: impl Into<String>) -> &mut Problem {
         let root = self.root.get_or_init(|| asl_syntax::read(self.text).root);
         let found = keys.iter().try_fold((root, root.span), |(node, _), key| {
             node.member(key).map(|member| (&member.value, member.key_span))

@@ -10,6 +10,7 @@ mod explain;
 mod export;
 mod import;
 mod layout;
+mod limits;
 mod link;
 mod present;
 mod samples;

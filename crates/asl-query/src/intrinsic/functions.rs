@@ -62,6 +62,7 @@ fn short(value: &Value) -> Option<&str> {
 }
 
 fn contains(items: &[Value], wanted: &Value) -> bool {
+    crate::work::read(wanted.size());
     crate::work::add(items.len() as u64 / 8 * (1 + wanted.depth() as u64));
     items.contains(wanted)
 }
@@ -89,6 +90,7 @@ fn unique(items: &[Value]) -> Value {
             scalar => scalar.clone(),
         }
     }
+    crate::work::add(items.len() as u64);
     let mut seen = HashSet::new();
     items.iter().filter(|item| seen.insert(sorted(item).to_json())).cloned().collect()
 }

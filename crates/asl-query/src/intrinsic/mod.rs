@@ -108,6 +108,13 @@ impl Call {
             };
             values.push(crate::template::count(&mut size, value)?);
         }
+        // These only pass handles on, or pay for what they do.
+        if !matches!(
+            self.name,
+            "States.Array" | "States.ArrayGetItem" | "States.ArrayLength" | "States.ArrayContains" | "States.JsonMerge"
+        ) {
+            crate::work::read(size);
+        }
         (self.function)(&values, scope.ambient).map_err(invalid)
     }
 }

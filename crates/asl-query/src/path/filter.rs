@@ -22,6 +22,8 @@ pub(super) enum Predicate {
     /// A bare path asks only whether the node is there, so `false` and `null` pass.
     Exists(Operand),
     Compare(Operand, Operator, Operand),
+    /// A comparison that may try each item of one array against each of the other.
+    Pair(Operand, Operator, Operand),
     Matches(Operand, Regex),
 }
 
@@ -89,9 +91,10 @@ impl Predicate {
         let opposite = NEGATIONS.iter().find(|(token, _)| cursor.eat(token)).map(|(_, opposite)| opposite);
         let operator =
             OPERATORS.iter().find(|(token, _)| opposite.map_or_else(|| cursor.eat(token), |name| name == token));
-        let Some((_, operator)) = operator else { return Ok(Predicate::Exists(left)) };
+        let Some(&(token, operator)) = operator else { return Ok(Predicate::Exists(left)) };
         cursor.skip_spaces();
-        let comparison = Predicate::Compare(left, *operator, Operand::read(cursor, depth)?);
+        let kind = if matches!(token, "subsetof" | "anyof" | "noneof") { Predicate::Pair } else { Predicate::Compare };
+        let comparison = kind(left, operator, Operand::read(cursor, depth)?);
         Ok(if opposite.is_some() { Predicate::Not(Box::new(comparison)) } else { comparison })
     }
 
@@ -107,6 +110,10 @@ impl Predicate {
             Predicate::Compare(left, operator, right) => {
                 value(left).zip(value(right)).is_some_and(|(left, right)| operator(&left, &right))
             }
+            Predicate::Pair(left, operator, right) => value(left).zip(value(right)).is_some_and(|(left, right)| {
+                search.spend(items(&left).len().saturating_mul(items(&right).len()) / 16);
+                !search.is_spent() && operator(&left, &right)
+            }),
             Predicate::Matches(operand, regex) => {
                 value(operand).is_some_and(|value| value.depth() == 0 && regex.is_match(&crate::java_text(&value)))
             }

@@ -38,6 +38,7 @@ impl Path {
     fn select_one(&self, document: &Value) -> Result<Value, Miss> {
         let mut node = document;
         for (position, segment) in self.parsed.segments.iter().enumerate() {
+            crate::work::add(lookup_cost(segment, node) as u64);
             let next = match (segment, node) {
                 (Segment::Key(key), _) => node.get(key),
                 (Segment::Index(index), Value::Array(items)) => resolve_index(*index, items.len()).map(|at| &items[at]),
@@ -88,6 +89,16 @@ impl Segment {
     }
 }
 
+/// An object is searched key by key.
+fn lookup_cost(segment: &Segment, node: &Value) -> usize {
+    let lookups = match segment {
+        Segment::Key(_) => 1,
+        Segment::Keys(keys) => keys.len(),
+        _ => 0,
+    };
+    node.as_object().map_or(0, |object| (object.len() / 16).saturating_mul(lookups))
+}
+
 fn pick(keys: &[asl_value::Text], node: &Value) -> Value {
     Value::Object(keys.iter().filter_map(|key| Some((key.clone(), node.get(key)?.clone()))).collect())
 }
@@ -114,6 +125,7 @@ impl Search<'_> {
             return;
         }
         let Some((segment, rest)) = segments.split_first() else { return found(at, node) };
+        self.spend(lookup_cost(segment, node));
         let items = node.as_array().map_or(&[][..], |items| items);
         let mut descend = |segments: &[Segment], step: Step, child: &Value| {
             at.push(step);

@@ -1,6 +1,6 @@
 //! `ItemReader`: a Map Run's items, from objects in S3.
 
-use asl_query::Algorithm;
+use asl_query::{Algorithm, work};
 use asl_syntax::{ItemFormat, ItemReader, ItemSource, State};
 use asl_value::{Text, Value, object};
 
@@ -46,7 +46,11 @@ impl Reading<'_> {
             most => usize::try_from(most).unwrap_or(usize::MAX),
         };
         let bucket = self.argument("Bucket")?;
-        let listed = || world.keys(bucket, self.argument("Prefix").unwrap_or_default());
+        let listed = || {
+            let keys = world.keys(bucket, self.argument("Prefix").unwrap_or_default());
+            work::add(keys.len() as u64);
+            keys
+        };
         let (keys, format) = match self.source {
             ItemSource::Object(format) => (vec![self.argument("Key")?], format),
             ItemSource::ListedObjects(format) => {
@@ -55,7 +59,7 @@ impl Reading<'_> {
             ItemSource::Listing => {
                 let source = Text::from(format!("S3://{bucket}"));
                 let describe = |key| metadata(key, world.object(bucket, key).unwrap_or_default(), modified);
-                return Ok(items_of(&listed().into_iter().take(most).map(describe).collect(), &source));
+                return Ok(items_of(&listed().into_iter().take(most).map(describe).collect(), source).collect());
             }
         };
         let (mut items, mut values) = (Vec::new(), 0);
@@ -64,8 +68,7 @@ impl Reading<'_> {
                 break;
             }
             let dataset = load(world, bucket, key, format, most - items.len())?;
-            let read = items_of(&dataset, &format!("S3://{bucket}/{key}").into()).into_iter().take(most - items.len());
-            for item in read {
+            for item in items_of(&dataset, format!("S3://{bucket}/{key}").into()).take(most - items.len()) {
                 if item.value.size() > limits::READER_ITEM_BYTES {
                     return Err(failed(
                         "An item is larger than 8 MB.",
@@ -73,13 +76,12 @@ impl Reading<'_> {
                     ));
                 }
                 values += item.value.as_object().map_or(1, |members| members.len().max(1));
+                if values > READER_VALUES {
+                    let why =
+                        format!("The ItemReader found more than the playground's limit of {READER_VALUES} values.");
+                    return Err(Failure::stopped(why).into());
+                }
                 items.push(item);
-            }
-            if values > READER_VALUES {
-                return Err(Failure::stopped(format!(
-                    "The ItemReader found more than the playground's limit of {READER_VALUES} values."
-                ))
-                .into());
             }
         }
         Ok(items)
@@ -114,6 +116,7 @@ fn load(world: &dyn World, bucket: &str, key: &str, format: &ItemFormat, most: u
             format!("The workspace has no object named {name}."),
         )
     })?;
+    work::read(text.len());
     let text = text.trim_start_matches('\u{feff}');
     let not_json = |error: asl_value::ParseError| {
         failed(&format!("Invalid JSON: {error}"), format!("{name} is not JSON: {error}."))
@@ -151,6 +154,7 @@ fn point<'a>(document: &'a Value, pointer: &str) -> Option<&'a Value> {
 }
 
 fn metadata(key: &str, text: &str, modified: Time) -> Value {
+    work::read(text.len());
     object! {
         "Etag" => format!("\"{}\"", Algorithm::Md5.hex_digest(text)),
         "Key" => key,

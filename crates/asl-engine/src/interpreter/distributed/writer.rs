@@ -5,9 +5,10 @@ use asl_value::{Object, Value, object};
 
 use crate::{
     Branch, Document, Failure, Reason, Section, Status,
-    interpreter::{Flow, Interpreter, evaluate::Reads, frame::FrameId, nested::iso_date},
+    interpreter::{Flow, Interpreter, data_flow::check_results, evaluate::Reads, frame::FrameId, nested::iso_date},
 };
 
+const ITEM_BYTES: usize = 24;
 const NO_WRITER: ResultWriter =
     ResultWriter { arguments: None, transformation: Transformation::Compact, json_lines: false };
 
@@ -18,7 +19,7 @@ impl Interpreter {
         let writer =
             if let StateKind::Map(map) = &state.kind { map.result_writer.as_ref() } else { None }.unwrap_or(&no_writer);
         let Some(template) = &writer.arguments else {
-            return Ok(match self.document(frame, writer, |_| true) {
+            return Ok(match self.document(frame, state, writer, |_| true)? {
                 Document::Json(results) => results,
                 lines => lines.text().into(),
             });
@@ -34,44 +35,64 @@ impl Interpreter {
             .at(field)
         })?;
         let prefix = arguments.get("Prefix").and_then(Value::as_str).unwrap_or_default();
-        Ok(self.export(frame, writer, bucket, prefix.trim_end_matches('/')))
+        self.export(frame, state, writer, bucket, prefix.trim_end_matches('/'))
     }
 
-    fn export(&mut self, frame: FrameId, writer: &ResultWriter, bucket: &str, prefix: &str) -> Value {
+    fn export(
+        &mut self,
+        frame: FrameId,
+        state: &State,
+        writer: &ResultWriter,
+        bucket: &str,
+        prefix: &str,
+    ) -> Flow<Value> {
         let arn = self.visit(frame).fork().and_then(|fork| fork.map_run_arn.clone()).unwrap_or_default();
         let id = arn.rsplit(':').next().unwrap_or_default();
         let key = |file: &str| if prefix.is_empty() { format!("{id}/{file}") } else { format!("{prefix}/{id}/{file}") };
-        let files = Object::from_distinct(["FAILED", "PENDING", "SUCCEEDED"].map(|group| {
+        let mut files = Vec::new();
+        for group in ["FAILED", "PENDING", "SUCCEEDED"] {
             let belongs = |branch: &Branch| group_of(&branch.status) == group;
-            let listing = self.branches(frame).iter().any(belongs).then(|| {
+            let mut listings = Vec::new();
+            if self.branches(frame).iter().any(belongs) {
                 let key = key(&format!("{group}_0.{}", if writer.json_lines { "jsonl" } else { "json" }));
-                let document = self.document(frame, writer, belongs);
-                let listing = object! { "Key" => key.as_str(), "Size" => document.size() };
+                let document = self.document(frame, state, writer, belongs)?;
+                listings.push(object! { "Key" => key.as_str(), "Size" => document.size() });
                 self.put_object(bucket, &key, document);
-                listing
-            });
-            (group.into(), listing.into_iter().collect())
-        }));
+            }
+            files.push((group.into(), listings.into()));
+        }
+        let files = Object::from_distinct(files);
         let manifest = object! { "DestinationBucket" => bucket, "MapRunArn" => &arn, "ResultFiles" => files };
         self.put_object(bucket, &key("manifest.json"), Document::Json(manifest));
-        object! { "MapRunArn" => &arn, "ResultWriterDetails" => object! { "Bucket" => bucket, "Key" => key("manifest.json") } }
+        let details = object! { "Bucket" => bucket, "Key" => key("manifest.json") };
+        Ok(object! { "MapRunArn" => &arn, "ResultWriterDetails" => details })
     }
 
     fn put_object(&mut self, bucket: &str, key: &str, document: Document) {
         self.trace.written.insert(format!("{bucket}/{key}").into(), document);
     }
 
-    fn document(&self, frame: FrameId, writer: &ResultWriter, belongs: impl Fn(&Branch) -> bool) -> Document {
-        let mut results = Vec::new();
+    fn document(
+        &self,
+        frame: FrameId,
+        state: &State,
+        writer: &ResultWriter,
+        belongs: impl Fn(&Branch) -> bool,
+    ) -> Flow<Document> {
+        let (mut results, mut bytes) = (Vec::new(), 0);
         for branch in self.branches(frame).iter().filter(|branch| belongs(branch)) {
+            let earlier = results.len();
             match (branch.status.output(), writer.transformation, branch.execution) {
                 (Some(Value::Array(items)), Transformation::Flatten, _) => results.extend_from_slice(items),
                 (Some(output), Transformation::Compact | Transformation::Flatten, _) => results.push(output.clone()),
                 (_, _, Some(id)) => results.push(self.trace.describe(id, |payload| payload.to_json().into(), iso_date)),
                 (_, _, None) => results.push(object! { "Input" => branch.input.to_json(), "Status" => "PENDING" }),
             }
+            // An item that takes two bytes as text takes many more in the list.
+            bytes += results[earlier..].iter().map(|result| result.size().max(ITEM_BYTES)).sum::<usize>();
+            check_results(state, bytes)?;
         }
-        if writer.json_lines { Document::JsonLines(results) } else { Document::Json(results.into()) }
+        Ok(if writer.json_lines { Document::JsonLines(results) } else { Document::Json(results.into()) })
     }
 }
 

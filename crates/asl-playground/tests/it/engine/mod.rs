@@ -21,6 +21,7 @@ mod wait;
 use asl_engine::ExecutionId;
 use asl_playground::{Run, RunStatus, Workspace, report};
 use asl_value::Value;
+pub use distributed_map::distributed;
 use expect_test::Expect;
 
 /// A machine that starts at the first of `states`. `"Resource": "fn"` stands for a Lambda function's ARN.

@@ -2,7 +2,7 @@
 
 use asl_playground::WorkflowType;
 
-use super::{distributed_map::distributed, *};
+use super::*;
 
 const TOO_LARGE: &str = "returned a result with a size exceeding the maximum number of bytes service limit.";
 
@@ -93,5 +93,5 @@ fn a_loop_of_costly_queries_is_stopped() {
         r#""A": {"Type": "Task", "Resource": "fn", "Arguments": "{% $distinct([1..40000]) %}", "End": true,
             "Retry": [{"ErrorEquals": ["States.ALL"], "MaxAttempts": 1000, "BackoffRate": 1}]}"#,
     );
-    assert!(outcome(&workspace).contains("the run's queries had done more work than the playground allows."));
+    assert!(outcome(&workspace).contains("the run had done more work than the playground allows."));
 }
