@@ -22,7 +22,8 @@ pub fn Dialog(title: &'static str, open: RwSignal<bool>, children: ChildrenFn) -
     };
     let content = move || {
         view! {
-            <header>
+            // Outside any section, a header would be a second banner.
+            <header role="none">
                 <h2>{title}</h2>
                 <IconButton label="Close" icon=icon::CROSS on:click=move |_| open.set(false) />
             </header>

@@ -108,6 +108,7 @@ pub fn PresentBar() -> AnyView {
 
     view! {
         <footer class="pane transport present-bar" aria-label="Presentation" tabindex="-1" node_ref=bar style=progress>
+            <h1 class="unseen">"Presentation"</h1>
             <IconButton label="Previous stage" key="←" icon=icon::BACK on:click=move |_| presentation.advance(-1) />
             <button class="button primary play" aria-label=play title=move || format!("{} (P)", play()) on:click=move |_| toggle_play()>
                 {move || icon(if is_playing.get() { icon::PAUSE } else { icon::PLAY })}

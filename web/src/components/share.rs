@@ -48,7 +48,7 @@ pub fn Share() -> AnyView {
             {icon(icon::LINK)} <span>"Share"</span>
         </button>
         <div id=ID class="share" popover="auto" role="dialog" aria-label="Share" node_ref=dialog>
-            <header>
+            <header role="none">
                 <p aria-live="polite" data-tone=move || report.read().0.name()>
                     {move || icon::verdict(report.read().0)} <span>{move || report.get().1}</span>
                 </p>

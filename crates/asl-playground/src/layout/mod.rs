@@ -1,7 +1,12 @@
 //! Lays out a machine's graph. Each scope is laid out alone, and a Parallel or Map is then one large node in its own.
+//!
+//! The method is the usual layered one. Its cost follows the number of states and links, so an edit never waits for it.
 
+mod align;
+mod grid;
 mod mermaid;
 mod place;
+mod rank;
 mod route;
 mod structure;
 

@@ -1,51 +1,65 @@
-//! Measures a scope's nodes, has dagre place them, and draws the result.
-
-use dagre::{EdgeLabel, GraphLabel, LayoutOptions, NodeLabel, graph::GraphOptions, layout::types::LabelPos};
+//! Measures a scope's states and links, sets them in a grid, and draws the result.
 
 use super::{
-    Edge, Graph, Label, Node, Point, Rect, STATE_HEIGHT,
+    Edge, Graph, Label, Node, Point, Rect, STATE_HEIGHT, align,
+    grid::{Cell, Grid},
+    rank::ranks,
     route::Router,
     structure::{Link, Structure, Vertex},
 };
 
 /// The space round a lane's states, and round the lanes of a Parallel or Map.
 const PADDING: f64 = 10.0;
+const ROW_GAP: f64 = 19.0;
 const LABEL_HEIGHT: f64 = 18.0;
+const SIGN_HEIGHT: f64 = 22.0;
+/// In a scope whose links pass this many levels on average, the longer ones end at a sign that names their target.
+/// Hundreds of lines to one catcher could not be told apart, and their cost grows with the square of the states.
+const TANGLED_SPAN: usize = 8;
 
 pub(super) struct Placed<'a> {
     structure: &'a Structure,
     /// For each vertex, the scopes inside it.
     inner: Vec<Vec<Placed<'a>>>,
-    dagre: dagre::graph::Graph<NodeLabel, EdgeLabel>,
+    /// Of the grid's cells. The vertices' come first.
+    rects: Vec<Rect>,
+    /// For each link, the cells that it passes through, the first with its label, and the cell where it ends.
+    courses: Vec<(Vec<usize>, usize)>,
     width: f64,
     height: f64,
 }
 
 impl<'a> Placed<'a> {
     pub fn new(structure: &'a Structure) -> Placed<'a> {
-        let mut dagre =
-            dagre::graph::Graph::with_options(GraphOptions { directed: true, multigraph: true, compound: true });
-        let mut inner = Vec::new();
-        for (index, vertex) in structure.vertices.iter().enumerate() {
+        let Structure { vertices, links } = structure;
+        let ranks = ranks(vertices.len(), links);
+        let (mut grid, mut inner) = (Grid::default(), Vec::new());
+        for (vertex, rank) in vertices.iter().zip(&ranks) {
             let scopes = match vertex {
                 Vertex::Terminal(_) => Vec::new(),
                 Vertex::State { scopes, .. } => scopes.iter().map(Placed::new).collect(),
             };
             let (width, height) = size(vertex, &scopes);
-            dagre.set_node(index.to_string(), Some(NodeLabel { width, height, ..NodeLabel::default() }));
+            // The rows between are for labels.
+            grid.add(Cell { row: 2 * rank, width, height, ..Cell::default() });
             inner.push(scopes);
         }
-        for (index, link) in structure.links.iter().enumerate() {
-            let (width, height) = label_size(link);
-            let label = EdgeLabel { width, height, labelpos: LabelPos::Center, ..EdgeLabel::default() };
-            dagre.set_edge(link.from.to_string(), link.to.to_string(), Some(label), Some(&index.to_string()));
+
+        let span = |link: &Link| ranks[link.from].abs_diff(ranks[link.to]);
+        let is_tangled = links.iter().map(span).sum::<usize>() > TANGLED_SPAN * links.len();
+        let mut courses = vec![(Vec::new(), 0); links.len()];
+        // Links that go back are joined last, which keeps them to the right.
+        for goes_back in [false, true] {
+            for (link, course) in links.iter().zip(&mut courses) {
+                if goes_back == (ranks[link.to] < ranks[link.from]) {
+                    let sign = (is_tangled && span(link) > TANGLED_SPAN).then(|| sign(&vertices[link.to]));
+                    *course = thread(&mut grid, link, sign);
+                }
+            }
         }
-        let (marginx, marginy) = (PADDING, PADDING);
-        let options =
-            LayoutOptions { nodesep: 22.0, edgesep: 14.0, ranksep: 38.0, marginx, marginy, ..Default::default() };
-        dagre::layout(&mut dagre, Some(options));
-        let (width, height) = dagre.graph_label::<GraphLabel>().map_or((0.0, 0.0), |all| (all.width, all.height));
-        Placed { structure, inner, dagre, width, height }
+        grid.order();
+        let (rects, width, height) = rects(&grid);
+        Placed { structure, inner, rects, courses, width, height }
     }
 
     pub fn into_graph(self) -> Graph {
@@ -55,15 +69,8 @@ impl<'a> Placed<'a> {
     }
 
     fn draw(&self, origin: Point, graph: &mut Graph) {
-        // dagre puts a state's first way out on the right, so its picture is mirrored.
-        let point = |x: f64, y: f64| Point { x: origin.x + self.width - x, y: origin.y + y };
-        let centred = |x: Option<f64>, y: Option<f64>, width, height| Some(Rect::around(point(x?, y?), width, height));
-        let rect_of = |index: usize| {
-            let node = self.dagre.node(&index.to_string());
-            node.and_then(|node| centred(node.x, node.y, node.width, node.height)).unwrap_or_default()
-        };
-        let rects: Vec<Rect> = (0..self.inner.len()).map(rect_of).collect();
-
+        let rects: Vec<Rect> =
+            self.rects.iter().map(|rect| Rect { x: origin.x + rect.x, y: origin.y + rect.y, ..*rect }).collect();
         for ((vertex, scopes), &rect) in self.structure.vertices.iter().zip(&self.inner).zip(&rects) {
             match vertex {
                 Vertex::Terminal(text) => graph.terminals.push(Label { text: text.to_string(), rect }),
@@ -76,21 +83,75 @@ impl<'a> Placed<'a> {
         }
 
         let router = Router::new(&rects);
-        for (index, link) in self.structure.links.iter().enumerate() {
-            let edge = self.dagre.edge(&link.from.to_string(), &link.to.to_string(), Some(&index.to_string()));
-            let Some(edge) = edge else { continue };
-            let (width, height) = label_size(link);
-            let label = centred(edge.x, edge.y, width, height).filter(|_| !link.label.is_empty());
-            let (line, arrow) = if link.from == link.to {
-                Router::self_loop(rects[link.from], label)
+        // A state's loops to itself stand side by side, each beyond the last.
+        let mut loop_ends: Vec<f64> = rects.iter().map(|rect| rect.x).collect();
+        for (link, (bends, end)) in self.structure.links.iter().zip(&self.courses) {
+            let (from, (width, height)) = (rects[link.from], label_size(link));
+            let (label, (line, arrow)) = if let Some(&first) = bends.first() {
+                let bends: Vec<Point> = bends.iter().map(|&cell| rects[cell].centre()).collect();
+                (rects[first], router.route(from, rects[*end], &bends))
             } else {
-                let points: Vec<Point> = edge.points.iter().map(|at| point(at.x, at.y)).collect();
-                router.route(rects[link.from], rects[link.to], &points)
+                loop_ends[link.from] -= loop_width(link);
+                let label = Rect { x: loop_ends[link.from], y: from.centre().y - height / 2.0, width, height };
+                (label, Router::self_loop(from, label.centre().x))
             };
-            let label = label.map(|rect| Label { text: link.label.clone(), rect });
+            if *end != link.to {
+                graph.terminals.push(Label { text: sign(&self.structure.vertices[link.to]), rect: rects[*end] });
+            }
+            let label = (!link.label.is_empty()).then(|| Label { text: link.label.clone(), rect: label });
             graph.edges.push(Edge { state: link.state.clone(), passage: link.passage, line, arrow, label });
         }
     }
+}
+
+/// Gives a link a cell in each row that it passes.
+fn thread(grid: &mut Grid, link: &Link, sign: Option<String>) -> (Vec<usize>, usize) {
+    if link.from == link.to {
+        grid.cells[link.from].margin += loop_width(link);
+        return (Vec::new(), link.to);
+    }
+    let start = grid.cells[link.from].row;
+    let end = sign.map_or(link.to, |text| {
+        grid.add(Cell { row: start + 2, width: text_width(&text) + 12.0, height: SIGN_HEIGHT, ..Cell::default() })
+    });
+    let last = grid.cells[end].row;
+    let (mut bends, mut previous) = (Vec::new(), link.from);
+    for step in 1..start.abs_diff(last) {
+        let (width, height) = if step == 1 { label_size(link) } else { (0.0, 0.0) };
+        let row = if last > start { start + step } else { start - step };
+        let bend = grid.add(Cell { row, width, height, margin: 0.0, is_bend: true });
+        grid.join(std::mem::replace(&mut previous, bend), bend);
+        bends.push(bend);
+    }
+    grid.join(previous, end);
+    (bends, end)
+}
+
+/// Each cell's place, and the width and height of them all.
+fn rects(grid: &Grid) -> (Vec<Rect>, f64, f64) {
+    let centres = align::centres(grid);
+    let (left, right) = align::extent(grid, &centres);
+    let (mut rects, mut top) = (vec![Rect::default(); centres.len()], PADDING);
+    for row in &grid.rows {
+        let tallest = row.iter().map(|&cell| grid.cells[cell].height).fold(0.0, f64::max);
+        for &cell in row {
+            let centre = Point { x: PADDING + centres[cell] - left, y: top + tallest / 2.0 };
+            rects[cell] = Rect::around(centre, grid.cells[cell].width, grid.cells[cell].height);
+        }
+        top += tallest + ROW_GAP;
+    }
+    (rects, right - left + 2.0 * PADDING, top - ROW_GAP + PADDING)
+}
+
+fn sign(target: &Vertex) -> String {
+    match target {
+        Vertex::Terminal(text) => text.to_string(),
+        Vertex::State { title, .. } => format!("To {title}"),
+    }
+}
+
+fn loop_width(link: &Link) -> f64 {
+    label_size(link).0.max(16.0) + 14.0
 }
 
 /// Sets the scopes side by side under the state's title, sharing out any width that the title adds.
@@ -111,7 +172,7 @@ fn lanes_width(scopes: &[Placed]) -> f64 {
 fn size(vertex: &Vertex, scopes: &[Placed]) -> (f64, f64) {
     match vertex {
         Vertex::Terminal("") => (8.0, 8.0),
-        Vertex::Terminal(_) => (52.0, 22.0),
+        Vertex::Terminal(_) => (52.0, SIGN_HEIGHT),
         Vertex::State { title, .. } => {
             let lanes_height = scopes.iter().map(|scope| scope.height + PADDING).fold(0.0, f64::max);
             ((text_width(title) + 52.0).max(124.0).max(lanes_width(scopes)), STATE_HEIGHT + lanes_height)

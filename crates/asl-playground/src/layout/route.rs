@@ -1,4 +1,4 @@
-//! Turns dagre's points into smooth edges that bend only in the gaps between rows of nodes.
+//! Turns a link's bends into smooth edges that bend only in the gaps between rows of nodes.
 
 use std::collections::BTreeMap;
 
@@ -21,9 +21,8 @@ impl Router {
         Router { rows }
     }
 
-    /// The line and the arrowhead. The first and last of `points` lie on the nodes, and are chosen anew.
-    pub fn route(&self, from: Rect, to: Rect, points: &[Point]) -> (String, String) {
-        let bends = points.get(1..points.len().saturating_sub(1)).unwrap_or_default();
+    /// The line and the arrowhead.
+    pub fn route(&self, from: Rect, to: Rect, bends: &[Point]) -> (String, String) {
         let down = (to.centre().y - from.centre().y).signum();
         // An edge that goes back keeps to the side, clear of those that go on.
         let lean = if down > 0.0 { 0.25 } else { 1.0 };
@@ -50,10 +49,9 @@ impl Router {
         (line, format!("M{:.1} {:.1}l-4 {}h8z", tip.x, tip.y, -down * ARROW))
     }
 
-    /// An edge from a node to itself, on the left, where dagre keeps room for its label.
-    pub fn self_loop(node: Rect, label: Option<Rect>) -> (String, String) {
+    /// An edge from a node to itself, on its left, as far out as `far`.
+    pub fn self_loop(node: Rect, far: f64) -> (String, String) {
         let (x, y) = (node.x, node.centre().y);
-        let far = label.map_or(x - 20.0, |label| label.centre().x);
         let line = format!("M{x:.1} {:.1}H{:.1}a13 13 0 0 1 0 -26H{:.1}", y + 13.0, far + 13.0, x - ARROW / 2.0);
         (line, format!("M{x:.1} {:.1}l-{ARROW} -4v8z", y - 13.0))
     }

@@ -35,11 +35,46 @@ fn overlap(a: Rect, b: Rect) -> bool {
     a.x < b.right() && b.x < a.right() && a.y < b.bottom() && b.y < a.bottom()
 }
 
+fn assert_labels_are_clear(graph: &Graph) {
+    let labels: Vec<_> = graph.edges.iter().filter_map(|edge| edge.label.as_ref()).chain(&graph.terminals).collect();
+    for (index, label) in labels.iter().enumerate() {
+        let states = graph.nodes.iter().map(|node| node.rect).filter(|&rect| !contains(rect, label.rect));
+        let mut others = states.chain(labels[..index].iter().map(|other| other.rect));
+        assert!(!others.any(|other| overlap(other, label.rect)), "{label:?}");
+    }
+}
+
+/// Tasks in a line, each with a catcher that leads to the same state.
+fn guarded_line(tasks: usize) -> Graph {
+    let catch = json!([{"ErrorEquals": ["States.ALL"], "Next": format!("S{tasks}")}]);
+    let task =
+        |index| (format!("S{index}"), json!({"Type": "Task", "Next": format!("S{}", index + 1), "Catch": catch}));
+    let states = (0..tasks).map(task).chain([(format!("S{tasks}"), json!({"Type": "Fail"}))]);
+    lay_out(&json!({"StartAt": "S0", "States": Value::Object(states.collect())}))
+}
+
+#[test]
+fn too_many_long_edges_end_at_signs_that_name_their_target() {
+    let signs = |graph: &Graph| graph.terminals.iter().filter(|label| label.text.starts_with("To S")).count();
+    let (short, long) = (guarded_line(20), guarded_line(200));
+    assert_eq!((signs(&short), signs(&long), long.edges.len()), (0, 192, 401));
+    assert_labels_are_clear(&long);
+}
+
+#[test]
+fn states_in_a_line_are_drawn_in_a_line() {
+    let pass = |next: &str| json!({"Type": "Pass", "Next": next});
+    let states = json!({"A": pass("A much longer name"), "A much longer name": pass("C"), "C": {"Type": "Succeed"}});
+    let graph = lay_out(&json!({"StartAt": "A", "States": states}));
+    assert!(graph.nodes.iter().all(|node| node.rect.centre().x == graph.width / 2.0));
+}
+
 #[test]
 fn a_state_lies_within_those_that_it_is_inside_and_clear_of_all_others() {
-    for seed in 0..60 {
+    for seed in 0..300 {
         let graph = lay_out(&scope(&mut fastrand::Rng::with_seed(seed), "", 2));
         let whole = Rect { x: 0.0, y: 0.0, width: graph.width, height: graph.height };
+        assert_labels_are_clear(&graph);
         for (index, node) in graph.nodes.iter().enumerate() {
             assert!(contains(whole, node.rect), "seed {seed}: {} is outside", node.name);
             for earlier in &graph.nodes[..index] {

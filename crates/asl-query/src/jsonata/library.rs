@@ -21,7 +21,7 @@ use super::{
 
 /// In the meter's steps. The library compiles a regex each time that it uses one.
 const CALL_COST: u64 = 8;
-const REGEX_COST: u64 = 400;
+const REGEX_COST: u64 = 100;
 
 /// A second evaluator, because the library's functions can be reached only through one, and the first is busy.
 pub(super) struct Library {
@@ -75,6 +75,10 @@ impl State {
         }
         let all: Vec<_> = all().collect();
         check(name, &all)?;
+        if let [JValue::String(subject), JValue::Regex { pattern, .. }, ..] = all[..] {
+            // At worst, each character is tried against each part of the pattern.
+            self.meter.spend(subject.len() as u64 * (1 + copies(pattern) / 16))?;
+        }
         self.meter.allocate(foreseen_bytes(name, &all))?;
         match (name, args) {
             // The library compares each item or key with each one that it has kept.
@@ -97,14 +101,14 @@ impl State {
 
     pub fn pay_to_read(&mut self, value: &JValue) -> Outcome<()> {
         match value {
-            JValue::Regex { pattern, .. } => self.meter.spend(regex_cost(pattern)),
+            JValue::Regex { pattern, .. } => self.meter.spend(REGEX_COST + pattern.len() as u64 + 8 * copies(pattern)),
             _ => self.scan(value),
         }
     }
 }
 
 /// A counted repetition is compiled as that many copies.
-fn regex_cost(pattern: &str) -> u64 {
+fn copies(pattern: &str) -> u64 {
     let mut copies = 0u64;
     for (at, _) in pattern.match_indices('{') {
         let counts = pattern[at + 1..].split('}').next().unwrap_or_default().split(',');
@@ -112,7 +116,7 @@ fn regex_cost(pattern: &str) -> u64 {
         copies = if pattern[..at].ends_with(')') { copies.max(1) * count.min(1000) } else { copies + count.min(1000) }
             .min(1 << 20);
     }
-    REGEX_COST + 8 * pattern.len() as u64 + 64 * copies
+    copies
 }
 
 /// Refuses the few arguments on which the library would hang or panic.

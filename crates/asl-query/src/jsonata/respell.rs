@@ -20,7 +20,7 @@ pub(super) fn respell(source: &str) -> Result<String, Refusal> {
                 let after = &rest[pattern.len() + 2..];
                 rest = after.trim_start_matches(['i', 'm']);
                 let flags = &after[..after.len() - rest.len()];
-                out += &format!("/{}/{flags} ", regex::from_javascript(pattern));
+                out += &format!("/{}/{flags} ", regex::from_javascript(pattern, flags.contains('i')));
                 (length, after_operand) = (0, true);
             }
             '"' | '\'' | '`' => (length, after_operand) = (quoted_length(rest, first), true),

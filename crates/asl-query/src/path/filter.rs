@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use asl_value::Value;
-use regex::{Regex, RegexBuilder};
+use regex_lite::{Regex, RegexBuilder};
 
 use super::{
     Segment,
@@ -178,7 +178,7 @@ fn pattern(cursor: &mut Cursor) -> Result<Regex, SyntaxError> {
         .multi_line(flags.contains('m'))
         .dot_matches_new_line(flags.contains('s'));
     builder.build().map_err(|_| {
-        cursor.error("the pattern is not valid, or uses look-around or a backreference, which the playground lacks")
+        cursor.error("the pattern is not valid, or uses look-around, a backreference or a \\p or nested class, which the playground lacks")
     })
 }
 

@@ -176,6 +176,15 @@ fn regular_expressions_are_javascripts() {
     check(&[
         ("$match('a/b.txt', /[^/]+$/).match", r#""b.txt""#),
         (r"$replace('é-1', /[^\w-.]/, '_')", r#""_-1""#),
+        (r"$split('a\u00a0b c', /\s/)", r#"["a","b","c"]"#),
+        (r"$replace('a\u3000é', /[\S]/, '')", "\"\u{3000}\""),
+        ("$replace('ÉéЯяE', /é|[а-я]/i, '')", r#""E""#),
+        (r"$replace('a&[-]^', /[&&[\]^-]/, '')", r#""a""#),
+        (r"$replace('A\tB', /\x41\t\u0042/, '!')", r#""!""#),
+        (
+            r"$contains('aa', /(a)\1/)",
+            "The playground's regular expressions lack look-around and backreferences, which AWS has",
+        ),
         (
             "$contains('ab', /a(?=b)/)",
             "The playground's regular expressions lack look-around and backreferences, which AWS has",

@@ -108,7 +108,7 @@ fn collection(catalogue: &'static Catalogue, collection: Collection) -> AnyView 
         }
     });
     view! {
-        <header>
+        <header role="none">
             <p class="muted spacer">{introduction}</p>
             <span class="badge" hidden=collection == Collection::Examples>{solved}</span>
             {next}

@@ -1,0 +1,108 @@
+//! Rows of cells in which every link joins one row to the next, ordered so that few links cross.
+
+use super::rank::depth_first;
+
+const SWEEPS: usize = 8;
+
+#[derive(Default)]
+pub(super) struct Grid {
+    pub cells: Vec<Cell>,
+    pub rows: Vec<Vec<usize>>,
+    /// For each cell, those that it is joined to in the row above, and in the row below.
+    pub above: Vec<Vec<usize>>,
+    pub below: Vec<Vec<usize>>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Cell {
+    pub row: usize,
+    pub width: f64,
+    pub height: f64,
+    /// Room that is kept free on its left.
+    pub margin: f64,
+    /// Whether a link only passes through it.
+    pub is_bend: bool,
+}
+
+impl Grid {
+    pub fn add(&mut self, cell: Cell) -> usize {
+        self.cells.push(cell);
+        self.above.push(Vec::new());
+        self.below.push(Vec::new());
+        self.cells.len() - 1
+    }
+
+    pub fn join(&mut self, one: usize, other: usize) {
+        let (upper, lower) = if self.cells[one].row < self.cells[other].row { (one, other) } else { (other, one) };
+        self.below[upper].push(lower);
+        self.above[lower].push(upper);
+    }
+
+    /// Links keep the order that they were joined in, from left to right, unless another order has fewer crossings.
+    pub fn order(&mut self) {
+        self.rows = vec![Vec::new(); self.cells.iter().map(|cell| cell.row + 1).max().unwrap_or(0)];
+        for cell in depth_first(&self.below).0 {
+            self.rows[self.cells[cell].row].push(cell);
+        }
+        let mut rows = self.rows.clone();
+        let mut places = places(&rows, self.cells.len());
+        let mut fewest = self.crossings(&rows, &places);
+        for sweep in 0..SWEEPS {
+            if fewest == 0 {
+                break;
+            }
+            match sweep % 2 {
+                0 => rows.iter_mut().rev().for_each(|row| follow(row, &self.below, &mut places)),
+                _ => rows.iter_mut().for_each(|row| follow(row, &self.above, &mut places)),
+            }
+            let crossings = self.crossings(&rows, &places);
+            if crossings < fewest {
+                (fewest, self.rows) = (crossings, rows.clone());
+            }
+        }
+    }
+
+    /// Each link crosses the earlier ones that end further right. A Fenwick tree counts those.
+    fn crossings(&self, rows: &[Vec<usize>], places: &[usize]) -> usize {
+        let mut crossings = 0;
+        for (upper, lower) in rows.iter().zip(rows.iter().skip(1)) {
+            let mut ends = vec![0; lower.len() + 1];
+            for &cell in upper {
+                let from_right = self.below[cell].iter().map(|&end| lower.len() - places[end]);
+                for mut at in from_right.clone().map(|at| at - 1) {
+                    while at > 0 {
+                        crossings += ends[at];
+                        at &= at - 1;
+                    }
+                }
+                for mut at in from_right {
+                    while at < ends.len() {
+                        ends[at] += 1;
+                        at += at & at.wrapping_neg();
+                    }
+                }
+            }
+        }
+        crossings
+    }
+}
+
+/// Where each cell is in its row.
+pub(super) fn places(rows: &[Vec<usize>], cells: usize) -> Vec<usize> {
+    let mut places = vec![0; cells];
+    rows.iter().flat_map(|row| row.iter().enumerate()).for_each(|(place, &cell)| places[cell] = place);
+    places
+}
+
+/// Sorts a row by the mean place of each cell's neighbours. A cell with none stays where it is.
+fn follow(row: &mut [usize], neighbours: &[Vec<usize>], places: &mut [usize]) {
+    let movable: Vec<usize> = (0..row.len()).filter(|&place| !neighbours[row[place]].is_empty()).collect();
+    let mean =
+        |cell: usize| 64 * neighbours[cell].iter().map(|&other| places[other]).sum::<usize>() / neighbours[cell].len();
+    let mut sorted: Vec<[usize; 2]> = movable.iter().map(|&place| [mean(row[place]), place]).collect();
+    sorted.sort_unstable();
+    let cells: Vec<usize> = sorted.into_iter().map(|[_, place]| row[place]).collect();
+    for (place, cell) in movable.into_iter().zip(cells) {
+        (row[place], places[cell]) = (cell, place);
+    }
+}
