@@ -14,6 +14,8 @@ await build({
   entryNames: "[name]",
   assetNames: "[name]",
   loader: { ".svg": "file" },
+  // The page's entry and its Rust share the one copy.
+  external: ["./glue.js"],
   outdir: app,
   bundle: true,
   format: "esm",

@@ -72,3 +72,16 @@ test("a phone shows one pane at a time", async ({ app, page }) => {
   await app.tab("Edit");
   await expect(app.box("Definition")).toBeVisible();
 });
+
+test("a definition can be typed while the page is still loading", async ({ app, page }) => {
+  let release = (): void => undefined;
+  const held = new Promise<void>((resolve) => (release = resolve));
+  await page.route("**/page_bg.wasm", (route) => held.then(() => route.continue()));
+  await page.goto("", { waitUntil: "domcontentloaded" });
+  await expect(page.getByRole("status")).toContainText("Loading");
+  await app.paste("Definition", "StartAt: A\nStates:\n  A:\n    Type: Pass\n    End: true\n    Result: ear");
+  release();
+  await expect(app.result).toHaveText('SUCCEEDED "ear"');
+  await page.keyboard.type("ly");
+  await expect(app.result).toHaveText('SUCCEEDED "early"');
+});

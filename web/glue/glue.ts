@@ -2,6 +2,7 @@
 
 export { editorCommands } from "./assist";
 export { download } from "./download";
+export { offerDraft } from "./draft";
 export { Editor } from "./editor";
 export { moveInMenu } from "./menu";
 export { keepForOffline } from "./offline";

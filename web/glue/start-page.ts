@@ -1,9 +1,11 @@
 // Loads the page, and says so if it cannot.
 
+import { offerDraft } from "./glue.js";
 import { load } from "./load";
 
-const loading: HTMLElement | null = document.getElementById("loading");
+const find = (selector: string): HTMLElement => document.querySelector(selector) as HTMLElement;
+offerDraft(find(".loading .editor"));
 load("page").then(
-  (): void => loading?.remove(),
-  (error: unknown): void => loading?.replaceChildren(`ASL Playground could not load. Reload to try again. (${error})`),
+  (): void => find(".loading").remove(),
+  (error: unknown): void => find(".loading p").replaceChildren(`ASL Playground could not load. Reload to try again. (${error})`),
 );

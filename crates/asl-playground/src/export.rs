@@ -13,6 +13,7 @@ pub fn definition(text: &str) -> Result<String, String> {
     let document = asl_syntax::read(text);
     match document.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
         Some(error) => Err(format!("The definition cannot be saved as JSON until this is mended: {}", error.message)),
+        None if text.trim().is_empty() => Err("The definition is empty.".into()),
         None if document.notation == Notation::Yaml => Ok(document.root.to_value().to_pretty_json() + "\n"),
         None => Ok(text.trim_start_matches('\u{feff}').to_owned()),
     }

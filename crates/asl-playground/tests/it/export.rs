@@ -26,7 +26,8 @@ fn a_json_definition_is_saved_as_typed_and_yaml_as_json() {
 
 #[test]
 fn a_definition_that_is_not_json_is_not_saved_as_json() {
-    for text in ["", "{\"a\": 1,}", "{\"a\" 1}", "{“a”: 1}"] {
+    assert_eq!(export::definition(" "), Err("The definition is empty.".into()));
+    for text in ["{\"a\": 1,}", "{\"a\" 1}", "{“a”: 1}"] {
         assert!(export::definition(text).is_err_and(|why| why.contains("until this is mended")), "{text}");
     }
 }
