@@ -1,5 +1,6 @@
 //! `cargo xtask`: the project's commands. Each installs the tools that it needs.
 
+mod bench;
 mod build;
 mod check;
 mod tools;
@@ -18,6 +19,7 @@ usage: cargo xtask COMMAND
   package         write only the JavaScript package
   site            write a quick, unoptimised site to target/site/
   browser [ARGS]  run the browser tests on that site (ARGS go to `playwright test`)
+  bench           measure the speed, memory and size of the package, the crates and the page
   lint            run rustfmt, clippy, eslint and tsc";
 
 fn main() -> Result<()> {
@@ -32,6 +34,7 @@ fn main() -> Result<()> {
         ["package"] => build::package(&sh),
         ["site"] => build::quick_site(&sh),
         ["browser", ref rest @ ..] => check::browser(&sh, rest),
+        ["bench"] => bench::bench(&sh),
         ["lint"] => check::lint(&sh),
         _ => bail!("{USAGE}"),
     }
