@@ -8,11 +8,19 @@ use crate::{build, tools};
 pub fn test(sh: &Shell) -> Result<()> {
     cmd!(sh, "cargo test --workspace").run()?;
     build::package(sh)?;
-    browser(sh, &[])
+    build::quick_site(sh)?;
+    // They also use the command that `cargo test` built, and the site's lessons.
+    let files = sh.read_dir("tests/package")?;
+    cmd!(sh, "node --test {files...}").run()?;
+    playwright(sh, &[])
 }
 
 pub fn browser(sh: &Shell, arguments: &[&str]) -> Result<()> {
     build::quick_site(sh)?;
+    playwright(sh, arguments)
+}
+
+fn playwright(sh: &Shell, arguments: &[&str]) -> Result<()> {
     tools::browser(sh)?;
     Ok(cmd!(sh, "npx playwright test {arguments...}").run()?)
 }
