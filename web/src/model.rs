@@ -29,6 +29,8 @@ pub struct Model {
     pub progress: RwSignal<Option<Progress>>,
     pub written: RwSignal<Vec<String>>,
     pub outside: RwSignal<OutsideView>,
+    /// The states of the shown definition that are in JSONPath.
+    pub convertible: RwSignal<Vec<String>>,
     /// The definition in the editor and the graph. Change it through [`Model::show_machine`].
     pub shown: RwSignal<Part>,
     pub steps: RwSignal<usize>,
@@ -68,6 +70,7 @@ impl Model {
             progress: RwSignal::default(),
             written: RwSignal::default(),
             outside: RwSignal::default(),
+            convertible: RwSignal::default(),
             shown: RwSignal::new(Part::Definition),
             steps: RwSignal::default(),
             cursor: RwSignal::default(),
@@ -201,6 +204,7 @@ impl Model {
         self.problems.set(overview.problems);
         self.outcome.set(Some(overview.outcome));
         self.written.set(overview.written);
+        self.convertible.set(overview.convertible);
         set_if_changed(self.outside, overview.outside);
         set_if_changed(self.is_stale, overview.is_stale);
         set_if_changed(self.steps, overview.steps);

@@ -89,9 +89,8 @@ fn order(kind: Comparable, left: &Value, right: &Value) -> Option<Ordering> {
     }
 }
 
-/// `*` stands for any text; `\*` and `\\` for the characters themselves.
-fn matches_pattern(text: &str, pattern: &str) -> bool {
-    work::read(text.len() + pattern.len());
+/// The texts around each `*` of a pattern of `StringMatches`. `\*` and `\\` stand for the characters themselves.
+pub fn pattern_pieces(pattern: &str) -> Vec<String> {
     let (mut pieces, mut last) = (Vec::new(), String::new());
     let mut characters = pattern.chars().peekable();
     while let Some(next) = characters.next() {
@@ -101,7 +100,14 @@ fn matches_pattern(text: &str, pattern: &str) -> bool {
             _ => last.push(next),
         }
     }
-    let Some((first, middle)) = pieces.split_first() else { return text == last };
-    let between = text.strip_prefix(first).and_then(|rest| rest.strip_suffix(&last));
+    pieces.push(last);
+    pieces
+}
+
+fn matches_pattern(text: &str, pattern: &str) -> bool {
+    work::read(text.len() + pattern.len());
+    let pieces = pattern_pieces(pattern);
+    let [first, middle @ .., last] = &pieces[..] else { return pieces == [text] };
+    let between = text.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
     between.and_then(|rest| middle.iter().try_fold(rest, |rest, piece| Some(rest.split_once(piece)?.1))).is_some()
 }

@@ -1,5 +1,6 @@
 //! Everything that the playground does apart from drawing. Nothing here knows the browser.
 
+pub mod convert;
 pub mod course;
 pub mod editor;
 pub mod explain;

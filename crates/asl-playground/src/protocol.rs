@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::{
     Part, Workspace,
+    convert::Conversion,
     course::{Behaviour, Verdict},
     explain::{Doc, Offer},
     import::Opened,
@@ -81,6 +82,7 @@ questions! {
     find_state(FindState) -> Option<StateName>;
     rename(Rename) -> Result<String, String>;
     marks(Marks) -> MarksView;
+    convert(Convert) -> Result<Conversion, String>;
     read_mock(ReadMock) -> Option<MockForm>;
     write_mock(WriteMock) -> Result<String, String>;
     export_mocks(ExportMocks) -> Result<ConfigFile, String>;
@@ -122,6 +124,8 @@ pub struct Overview {
     /// The `bucket/key` of each object that the run wrote.
     pub written: Vec<String>,
     pub outside: OutsideView,
+    /// The states of the shown definition that are in JSONPath.
+    pub convertible: Vec<String>,
 }
 
 /// Takes a long run further. There is no answer if none is under way.
@@ -273,6 +277,10 @@ pub struct Rename {
 /// What is drawn over the definition that is shown.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Marks;
+
+/// That definition in JSONata: the state with this name, or all of it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Convert(pub Option<String>);
 
 /// One state's mocks as a form. There is no answer if the form cannot hold them.
 #[derive(Clone, Debug, Serialize, Deserialize)]

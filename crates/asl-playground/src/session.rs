@@ -94,8 +94,8 @@ impl Session {
         let cursor = same_state.or(workspace.step).unwrap_or_default().min(steps.saturating_sub(1));
         (self.workspace, self.shown, self.is_stale) = (workspace, shown, is_stale);
         let written = self.trace().iter().flat_map(|trace| trace.written.keys()).map(ToString::to_string).collect();
-        let step = self.seek(Seek::Step(cursor));
-        Overview { problems, graph, outcome, progress, is_stale, steps, step, written, outside }
+        let (step, convertible) = (self.seek(Seek::Step(cursor)), self.convertible());
+        Overview { problems, graph, outcome, progress, is_stale, steps, step, written, outside, convertible }
     }
 
     /// Lays the graph out again, and gives it, only if its structure has changed.

@@ -15,10 +15,10 @@ pub mod work;
 pub use ambient::Ambient;
 pub use expression::{Expression, Problem, QueryError, Scope};
 pub use hash::Algorithm;
-pub use intrinsic::Intrinsic;
+pub use intrinsic::{Argument, Call, Intrinsic, format_pieces};
 pub use java::java_text;
 pub use jsonata::{Evaluator, JSONATA_FUNCTIONS, Jsonata, JsonataError, JsonataFunction, Read, Refusal, RefusalKind};
-pub use path::{Conflict, Miss, Path, Root, spell_path};
+pub use path::{Conflict, Miss, Operand, Operator, Path, Pattern, Predicate, Root, Segment, spell_path};
 pub use template::Template;
 
 /// Why an expression's text was refused.

@@ -4,6 +4,7 @@ use asl_playground::Part;
 use leptos::{ev::SubmitEvent, prelude::*};
 
 use super::{
+    convert::converter,
     editor::{CommandMenu, Editor, FormatButton},
     icon::{self, IconButton, icon},
 };
@@ -57,6 +58,7 @@ pub fn Definitions() -> impl IntoView {
             <IconButton label="Add a machine to start" icon=icon::PLUS on:click=move |_| is_naming.update(|is| *is = !*is) />
             <span class="spacer" />
             <IconButton label="Delete this machine" icon=icon::BIN attr:hidden=is_main on:click=remove />
+            {converter(model)}
             <CommandMenu command />
             {move || view! { <FormatButton part=model.shown.get() /> }}
         </header>

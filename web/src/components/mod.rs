@@ -2,6 +2,7 @@
 
 mod app;
 mod breakpoints;
+mod convert;
 mod decisions;
 mod dialog;
 mod downloads;

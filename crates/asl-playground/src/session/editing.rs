@@ -1,13 +1,14 @@
 //! The session's answers to the editor of the definition that is shown.
 
 use asl_engine::VisitId;
-use asl_syntax::{Notation, Span, StateId};
+use asl_syntax::{Notation, QueryLanguage, Span, StateId};
 
 use super::Session;
 use crate::{
     Part,
+    convert::{Conversion, convert},
     editor::{self, Documents, LastRun},
-    protocol::{Complete, Describe, FindState, Locate, Marks, Rename},
+    protocol::{Complete, Convert, Describe, FindState, Locate, Marks, Rename},
     view::{CompletionView, HoverView, MarksView, StateName},
 };
 
@@ -50,6 +51,15 @@ impl Session {
             expressions: expressions.map(|span| self.offsets.range(span)).collect(),
             languages: languages.map(|(offset, language)| (place(offset), language.name().to_owned())).collect(),
         }
+    }
+
+    pub fn convert(&self, Convert(state): Convert) -> Result<Conversion, String> {
+        convert(&self.workspace, &self.shown, state.as_deref())
+    }
+
+    pub(super) fn convertible(&self) -> Vec<String> {
+        let states = self.outline.states.iter().filter(|state| state.language == QueryLanguage::JsonPath);
+        states.map(|state| state.name.to_string()).collect()
     }
 
     fn shown_text(&self) -> &str {

@@ -1,6 +1,7 @@
 //! The playground's behaviour, from text to text.
 #![cfg(test)]
 
+mod convert;
 mod course;
 mod details;
 mod editing;

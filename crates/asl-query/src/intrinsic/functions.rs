@@ -109,15 +109,31 @@ fn format(arguments: &[Value], _: &mut Ambient) -> Result<Value, Invalid> {
     let [Value::String(template), values @ ..] = arguments else { return Err(INVALID) };
     let mut values = values.iter();
     let mut text = String::with_capacity(template.len() + 32);
-    let mut characters = template.chars().peekable();
-    while let Some(next) = characters.next() {
-        match next {
-            '\\' => text.push(characters.next_if(|escaped| r"'{}\".contains(*escaped)).unwrap_or(next)),
-            '{' if characters.next_if_eq(&'}').is_some() => text += &java_text(values.next().ok_or(MISCOUNT)?),
-            _ => text.push(next),
+    for part in format_parts(template) {
+        match part {
+            Some(character) => text.push(character),
+            None => text += &java_text(values.next().ok_or(MISCOUNT)?),
         }
     }
     if values.next().is_some() { Err(MISCOUNT) } else { Ok(text.into()) }
+}
+
+/// The texts around each `{}` of a template of `States.Format`.
+pub fn format_pieces(template: &str) -> Vec<String> {
+    let parts: Vec<_> = format_parts(template).collect();
+    parts.split(Option::is_none).map(|piece| piece.iter().flatten().collect()).collect()
+}
+
+/// Each character of a template, or `None` for a `{}`.
+fn format_parts(template: &str) -> impl Iterator<Item = Option<char>> {
+    let mut characters = template.chars().peekable();
+    std::iter::from_fn(move || {
+        Some(match characters.next()? {
+            '\\' => characters.next_if(|escaped| r"'{}\".contains(*escaped)).or(Some('\\')),
+            '{' if characters.next_if_eq(&'}').is_some() => None,
+            other => Some(other),
+        })
+    })
 }
 
 fn hash(data: &Value, algorithm: &str) -> Option<String> {

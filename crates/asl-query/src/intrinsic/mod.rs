@@ -5,6 +5,7 @@ mod functions;
 use asl_value::{Text, Value};
 
 use crate::{Path, Problem, Scope, SyntaxError, cursor::Cursor};
+pub use functions::format_pieces;
 use functions::{FUNCTIONS, Function, Invalid};
 
 const MAX_NESTING: usize = 10;
@@ -16,14 +17,14 @@ pub struct Intrinsic {
 }
 
 #[derive(Debug)]
-struct Call {
-    name: &'static str,
+pub struct Call {
+    pub name: &'static str,
     function: Function,
-    arguments: Vec<Argument>,
+    pub arguments: Vec<Argument>,
 }
 
 #[derive(Debug)]
-enum Argument {
+pub enum Argument {
     Literal(Value),
     /// A string with a backslash that escapes nothing. AWS finds out only when it runs.
     OpenEscape,
@@ -50,6 +51,10 @@ impl Intrinsic {
 
     pub fn text(&self) -> &Text {
         &self.text
+    }
+
+    pub fn call(&self) -> &Call {
+        &self.call
     }
 
     /// Every path among the arguments, at any depth.

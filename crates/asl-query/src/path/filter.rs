@@ -15,7 +15,7 @@ use crate::{SyntaxError, cursor::Cursor};
 const MAX_NESTING: usize = 32;
 
 #[derive(Debug)]
-pub(super) enum Predicate {
+pub enum Predicate {
     Any(Vec<Predicate>),
     All(Vec<Predicate>),
     Not(Box<Predicate>),
@@ -24,11 +24,11 @@ pub(super) enum Predicate {
     Compare(Operand, Operator, Operand),
     /// A comparison that may try each item of one array against each of the other.
     Pair(Operand, Operator, Operand),
-    Matches(Operand, Regex),
+    Matches(Operand, Pattern),
 }
 
 #[derive(Debug)]
-pub(super) enum Operand {
+pub enum Operand {
     Literal(Value),
     /// From `@` if `relative`, else from `$`.
     Path {
@@ -37,10 +37,24 @@ pub(super) enum Operand {
     },
 }
 
-type Operator = fn(&Value, &Value) -> bool;
+#[derive(Debug)]
+pub struct Operator {
+    pub token: &'static str,
+    holds: Comparison,
+}
+
+/// `/source/flags`, which must match the whole text.
+#[derive(Debug)]
+pub struct Pattern {
+    pub source: String,
+    pub flags: String,
+    regex: Regex,
+}
+
+type Comparison = fn(&Value, &Value) -> bool;
 
 /// A token comes before any that it starts with.
-const OPERATORS: [(&str, Operator); 13] = [
+const OPERATORS: [(&str, Comparison); 13] = [
     ("===", |left, right| left == right),
     ("==", loosely_equal),
     ("<=", |left, right| order(left, right).is_some_and(Ordering::is_le)),
@@ -91,10 +105,10 @@ impl Predicate {
         let opposite = NEGATIONS.iter().find(|(token, _)| cursor.eat(token)).map(|(_, opposite)| opposite);
         let operator =
             OPERATORS.iter().find(|(token, _)| opposite.map_or_else(|| cursor.eat(token), |name| name == token));
-        let Some(&(token, operator)) = operator else { return Ok(Predicate::Exists(left)) };
+        let Some(&(token, holds)) = operator else { return Ok(Predicate::Exists(left)) };
         cursor.skip_spaces();
         let kind = if matches!(token, "subsetof" | "anyof" | "noneof") { Predicate::Pair } else { Predicate::Compare };
-        let comparison = kind(left, operator, Operand::read(cursor, depth)?);
+        let comparison = kind(left, Operator { token, holds }, Operand::read(cursor, depth)?);
         Ok(if opposite.is_some() { Predicate::Not(Box::new(comparison)) } else { comparison })
     }
 
@@ -108,13 +122,13 @@ impl Predicate {
             Predicate::Not(predicate) => !predicate.holds(node, search),
             Predicate::Exists(operand) => value(operand).is_some(),
             Predicate::Compare(left, operator, right) => {
-                value(left).zip(value(right)).is_some_and(|(left, right)| operator(&left, &right))
+                value(left).zip(value(right)).is_some_and(|(left, right)| (operator.holds)(&left, &right))
             }
             Predicate::Pair(left, operator, right) => value(left).zip(value(right)).is_some_and(|(left, right)| {
                 search.spend(items(&left).len().saturating_mul(items(&right).len()) / 16);
-                !search.is_spent() && operator(&left, &right)
+                !search.is_spent() && (operator.holds)(&left, &right)
             }),
-            Predicate::Matches(operand, regex) => {
+            Predicate::Matches(operand, Pattern { regex, .. }) => {
                 value(operand).is_some_and(|value| value.depth() == 0 && regex.is_match(&crate::java_text(&value)))
             }
         }
@@ -165,19 +179,18 @@ fn literal(cursor: &mut Cursor) -> Result<Value, SyntaxError> {
     cursor.scalar().ok_or_else(|| cursor.expected("`@`, a number or a string in quotes"))
 }
 
-/// `/source/flags`, which must match the whole text.
-fn pattern(cursor: &mut Cursor) -> Result<Regex, SyntaxError> {
+fn pattern(cursor: &mut Cursor) -> Result<Pattern, SyntaxError> {
     if cursor.peek() != Some('/') {
         return Err(cursor.expected("a pattern between slashes"));
     }
-    let source = format!(r"\A(?:{})\z", cursor.quoted()?);
+    let source = cursor.quoted()?.to_owned();
     let flags = cursor.take_while(char::is_alphabetic);
-    let mut builder = RegexBuilder::new(&source);
+    let mut builder = RegexBuilder::new(&format!(r"\A(?:{source})\z"));
     builder
         .case_insensitive(flags.contains('i'))
         .multi_line(flags.contains('m'))
         .dot_matches_new_line(flags.contains('s'));
-    builder.build().map_err(|_| {
+    builder.build().map(|regex| Pattern { source, flags: flags.to_owned(), regex }).map_err(|_| {
         cursor.error("the pattern is not valid, or uses look-around, a backreference or a \\p or nested class, which the playground lacks")
     })
 }

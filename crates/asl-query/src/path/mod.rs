@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 use asl_value::{Location, Step, Text};
 
+pub use filter::{Operand, Operator, Pattern, Predicate};
 pub use reference::Conflict;
 pub use select::Miss;
 
@@ -37,7 +38,7 @@ pub enum Root {
 }
 
 #[derive(Debug)]
-enum Segment {
+pub enum Segment {
     Key(Text),
     /// `['a','b']`. At the end of a path it makes an object of those keys.
     Keys(Vec<Text>),
@@ -51,7 +52,7 @@ enum Segment {
     Wildcard,
     /// `..`: the next segment applies at every depth.
     Descendants,
-    Filter(filter::Predicate),
+    Filter(Predicate),
 }
 
 impl Path {
@@ -66,6 +67,10 @@ impl Path {
 
     pub fn text(&self) -> &Text {
         &self.parsed.text
+    }
+
+    pub fn segments(&self) -> &[Segment] {
+        &self.parsed.segments
     }
 
     /// Whether this is a Reference Path, which names one node.

@@ -1,0 +1,182 @@
+//! Paths. One that can match many nodes always gives an array, as it does in JSONPath.
+
+use asl_query::{Path, Root, Segment};
+use asl_value::Text;
+
+use super::{
+    term::{Code, Kind, Term},
+    translator::{Assumption, Translated, Translator},
+};
+
+/// What a path needs besides its segments.
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    /// What `$` stands for in its filters.
+    pub root: &'a Term,
+    pub text: &'a str,
+}
+
+impl Translator {
+    pub fn path(&mut self, path: &Path, input: &Term) -> Translated<Term> {
+        let root = match &path.root {
+            Root::Input => input.clone(),
+            Root::Context => Term::read("$states.context"),
+            Root::Variable(name) => Term::read(&format!("${name}")),
+        };
+        self.follow(root.clone(), path.segments(), Setting { root: &root, text: path.text() })
+    }
+
+    pub fn follow(&mut self, mut term: Term, mut segments: &[Segment], setting: Setting) -> Translated<Term> {
+        while let [segment, rest @ ..] = segments {
+            term = match (segment, &term) {
+                (Segment::Key(key), _) => term.member(key).unwrap_or_else(|| Term::Code(self.code(&term).key(key))),
+                (Segment::Index(index), Term::Array(items)) if (0..items.len() as i64).contains(index) => {
+                    items[*index as usize].clone()
+                }
+                (Segment::Index(index), _) => Term::Code(self.code(&term).index(index)),
+                (Segment::Keys(keys), _) if rest.is_empty() => Term::Code(pick(&self.code(&term), keys)),
+                _ => {
+                    let start = self.code(&term);
+                    let idiom = self.idiom(start.clone(), segments, setting)?;
+                    return idiom.map_or_else(|| self.matches(start, segments, setting), Ok).map(Term::Code);
+                }
+            };
+            segments = rest;
+        }
+        Ok(term)
+    }
+
+    /// JSONata's own way of going through arrays, if it says the same.
+    fn idiom(&mut self, mut code: Code, segments: &[Segment], setting: Setting) -> Translated<Option<Code>> {
+        let has_idiom = segments.iter().enumerate().all(|(at, segment)| match (segment, segments[..at].last()) {
+            (Segment::Key(_) | Segment::Filter(_) | Segment::Descendants, _) => true,
+            (Segment::Wildcard, None | Some(Segment::Key(_))) | (Segment::Index(_), Some(Segment::Key(_))) => true,
+            (Segment::Slice { from, to }, None) => slice_range(*from, *to, &code).is_some(),
+            (Segment::Keys(_), _) => at + 1 == segments.len(),
+            _ => false,
+        });
+        // What passes a filter is taken to be an object, so nothing is spliced.
+        let is_safe = matches!(segments, [Segment::Filter(_)]);
+        if !has_idiom || (!is_safe && !self.assumes(Assumption::NoInnerArrays)) {
+            return Ok(None);
+        }
+        for (at, segment) in segments.iter().enumerate() {
+            code = match segment {
+                Segment::Key(key) => code.key(key),
+                Segment::Index(index) => code.index(index),
+                Segment::Keys(keys) => step(&code, &pick(&item("$"), keys).text),
+                Segment::Slice { from, to } => code.index(slice_range(*from, *to, &code).unwrap_or_default()),
+                Segment::Filter(predicate) => code.index(self.predicate(predicate, &item("$"), setting)?),
+                Segment::Descendants => descendants(&code, segments.get(at + 1), setting)?,
+                _ => {
+                    self.assumptions.insert(Assumption::WildcardShape);
+                    if setting.text.contains(".*") { step(&code, "*") } else { code }
+                }
+            };
+        }
+        Ok(Some(Code::atom(Kind::Array, format!("[{code}]"))))
+    }
+
+    /// The matches one segment at a time, with no array spliced into another.
+    fn matches(&mut self, start: Code, segments: &[Segment], setting: Setting) -> Translated<Code> {
+        let node = item("$v");
+        let mut list = self.matches_in(&start, segments, setting)?;
+        for at in 1..segments.len() {
+            let each = |body: String| Code::kept(format!("$map({list}, function($v) {{ {body} }})"));
+            list = match &segments[at..] {
+                [Segment::Key(key), ..] => each(format!("{} ? {}", node.has_type("=", "object"), node.key(key))),
+                [Segment::Index(index), ..] => each(format!("{} ? {}", node.has_type("=", "array"), node.index(index))),
+                [Segment::Keys(keys)] => each(format!("{} ? {}", node.has_type("=", "object"), pick(&node, keys))),
+                rest => {
+                    let found = self.matches_in(&node, rest, setting)?;
+                    Code::atom(
+                        Kind::Array,
+                        format!("$reduce({list}, function($all, $v) {{ $append($all, {found}) }}, [])"),
+                    )
+                }
+            };
+        }
+        Ok(list)
+    }
+
+    /// What the first of `segments`, which can match many, matches in one node.
+    fn matches_in(&mut self, node: &Code, segments: &[Segment], setting: Setting) -> Translated<Code> {
+        Ok(match &segments[0] {
+            Segment::Keys(keys) => self.array(&keys.iter().map(|key| node.key(key)).collect::<Vec<_>>()),
+            Segment::Indexes(indexes) => self.array(&indexes.iter().map(|index| node.index(index)).collect::<Vec<_>>()),
+            Segment::Slice { from, to } => {
+                let bound =
+                    |at: i64| if at < 0 { format!("$count($a) - {}", at.unsigned_abs()) } else { at.to_string() };
+                let below = to.map(|to| format!(" and $i < {}", bound(to))).unwrap_or_default();
+                Code::kept(format!(
+                    "$filter({node}, function($v, $i, $a) {{ $i >= {}{below} }})",
+                    bound(from.unwrap_or(0))
+                ))
+            }
+            Segment::Filter(predicate) => Code::kept(format!(
+                "$filter({node}, function($v) {{ {} }})",
+                self.predicate(predicate, &item("$v"), setting)?
+            )),
+            Segment::Descendants => {
+                Code::atom(Kind::Array, format!("[{}]", descendants(node, segments.get(1), setting)?))
+            }
+            _ => {
+                let values = Code::kept(format!("$each({node}, function($v) {{ $v }})"));
+                let (is_array, is_object) = (node.has_type("=", "array"), node.has_type("=", "object"));
+                Code::atom(Kind::Array, format!("({is_array} ? {node} : {is_object} ? {values} : [])"))
+            }
+        })
+    }
+
+    /// `input` with `value` at a Reference Path, as `ResultPath` puts it there.
+    pub fn put(input: Code, path: &Path, value: Term) -> Translated<Term> {
+        let mut places = vec![input];
+        let mut keys = Vec::new();
+        for segment in path.segments() {
+            let Segment::Key(key) = segment else {
+                return Err(format!("ResultPath {} writes into an array, which $merge cannot do.", path.text()));
+            };
+            places.push(places[keys.len()].key(key));
+            keys.push(key.clone());
+        }
+        Ok(places
+            .into_iter()
+            .zip(keys)
+            .rev()
+            .fold(value, |value, (base, key)| Term::Merged(base, key, Box::new(value))))
+    }
+}
+
+fn item(name: &str) -> Code {
+    Code::atom(Kind::Unknown, name)
+}
+
+fn step(code: &Code, next: &str) -> Code {
+    Code::atom(Kind::Unknown, format!("{}.{next}", code.tight()))
+}
+
+fn pick(node: &Code, keys: &[Text]) -> Code {
+    let entries: Vec<String> = keys.iter().map(|key| format!("{}: {}", Code::string(key), node.key(key))).collect();
+    Code::atom(Kind::Object, format!("{{{}}}", entries.join(", ")))
+}
+
+/// `**` goes through arrays without stopping at them, so it serves only what looks into objects.
+fn descendants(code: &Code, next: Option<&Segment>, setting: Setting) -> Translated<Code> {
+    match next {
+        Some(Segment::Key(_)) => Ok(step(code, "**")),
+        Some(Segment::Filter(_) | Segment::Keys(_)) => Ok(step(code, "**[$type($) = 'object']")),
+        _ => Err(format!("{} looks into the arrays at every depth, and JSONata's ** skips them.", setting.text)),
+    }
+}
+
+/// Indexes from one end of an array. JSONata's ranges include their last number.
+fn slice_range(from: Option<i64>, to: Option<i64>, array: &Code) -> Option<String> {
+    match (from.unwrap_or(0), to) {
+        (from @ 0.., Some(to @ 0..10_000)) | (from @ -10_000..0, Some(to @ ..0)) => {
+            Some(format!("[{from}..{}]", to.saturating_sub(1)))
+        }
+        (from @ -10_000..0, None) => Some(format!("[{from}..-1]")),
+        (from @ 0.., None) if array.text.starts_with("$states") => Some(format!("[{from}..$count({array})]")),
+        _ => None,
+    }
+}

@@ -1,0 +1,69 @@
+//! A text and its edits as two columns whose rows line up.
+
+use asl_syntax::{Edit, Span};
+use serde::{Deserialize, Serialize};
+
+/// An unchanged stretch keeps this many lines at each end.
+const CONTEXT: usize = 5;
+const MOST_ROWS: usize = 600;
+
+/// Whole lines, before and after. Each side's pieces are by turns kept and changed, starting with a kept one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pair(pub Vec<String>, pub Vec<String>);
+
+/// The lines of `within`. The edits are in order, and all inside it.
+pub fn side_by_side(text: &str, within: Span, edits: &[Edit]) -> Vec<Pair> {
+    let line_start = |at: usize| text[..at].rfind('\n').map_or(0, |newline| newline + 1);
+    let line_end = |at: usize| text[at..].find('\n').map_or(text.len(), |newline| at + newline + 1);
+    let (mut pairs, mut done, mut edits) = (Vec::new(), line_start(within.start), edits.iter().peekable());
+    while let Some(first) = edits.peek() {
+        let start = line_start(first.span.start);
+        pairs.extend(unchanged(&text[done..start]));
+        if let Some((pair, end)) = whole_lines(text, start, first) {
+            pairs.push(pair);
+            (done, _) = (end, edits.next());
+            continue;
+        }
+        let (mut before, mut after, mut end) = (Vec::new(), Vec::new(), line_end(first.span.start));
+        done = start;
+        while let Some(edit) = edits.next_if(|edit| edit.span.start < end) {
+            let kept = text.get(done..edit.span.start).unwrap_or_default();
+            before.extend([kept, &text[edit.span.range()]].map(str::to_owned));
+            after.extend([kept, &edit.text].map(str::to_owned));
+            done = edit.span.end;
+            end = if done < end { end } else { line_end(done) };
+        }
+        for side in [&mut before, &mut after] {
+            side.push(text[done..end].to_owned());
+        }
+        pairs.push(Pair(before, after));
+        done = end;
+    }
+    pairs.extend(unchanged(text.get(done..line_end(within.end)).unwrap_or_default()));
+    if pairs.len() > MOST_ROWS {
+        pairs.truncate(MOST_ROWS);
+        pairs.extend(unchanged("⋯ The rest is too long to show."));
+    }
+    pairs
+}
+
+/// An edit that only adds or removes whole lines, the first of which begins at `start`, and where the next begins.
+fn whole_lines(text: &str, start: usize, edit: &Edit) -> Option<(Pair, usize)> {
+    let indent = Some(text.get(start..edit.span.start)?).filter(|indent| indent.trim().is_empty())?;
+    let side = |changed: &str| match changed {
+        "" => Some(Vec::new()),
+        _ => Some(vec![indent.into(), changed.strip_suffix(indent).filter(|lines| lines.ends_with('\n'))?.into()]),
+    };
+    Some((Pair(side(&text[edit.span.range()])?, side(&edit.text)?), edit.span.end - indent.len()))
+}
+
+fn unchanged(text: &str) -> Option<Pair> {
+    let lines: Vec<&str> = text.split_inclusive('\n').collect();
+    let shown = match lines.len().saturating_sub(2 * CONTEXT) {
+        hidden @ 3.. => {
+            format!("{}⋯ {hidden} unchanged lines\n{}", lines[..CONTEXT].concat(), lines[CONTEXT + hidden..].concat())
+        }
+        _ => text.to_owned(),
+    };
+    (!text.is_empty()).then(|| Pair(vec![shown.clone()], vec![shown]))
+}

@@ -1,0 +1,231 @@
+//! A value as JSONata will compute it. Its structure is kept for as long as it is known, so that the result reads well.
+
+use asl_value::{Object, Text, Value};
+
+use super::translator::{Assumption, Translator};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Term {
+    /// Never an array or an object.
+    Scalar(Value),
+    Code(Code),
+    Array(Vec<Term>),
+    Object(Vec<(Text, Term)>),
+    /// An object with one key set, as `ResultPath` leaves it.
+    Merged(Code, Text, Box<Term>),
+}
+
+/// JSONata's text.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Code {
+    pub text: String,
+    pub binding: Binding,
+    pub kind: Kind,
+}
+
+/// How tightly an expression holds together, loosest first.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub enum Binding {
+    Or,
+    And,
+    Comparison,
+    /// `&` binds as `+` does.
+    Sum,
+    Atom,
+}
+
+/// What is known of an expression's type.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Unknown,
+    String,
+    /// Any other scalar.
+    Scalar,
+    Array,
+    Object,
+}
+
+impl Code {
+    pub fn atom(kind: Kind, text: impl Into<String>) -> Code {
+        Code { text: text.into(), binding: Binding::Atom, kind }
+    }
+
+    /// Operands with an operator between them. One operand alone is itself.
+    pub fn joined(kind: Kind, binding: Binding, operator: &str, operands: Vec<Code>) -> Code {
+        if let [only] = &operands[..] {
+            return only.clone();
+        }
+        // Only `and` and `or` read the same however they are grouped.
+        let is_loose = |code: &Code| code.binding < binding || (code.binding == binding && binding > Binding::And);
+        let spell = |code: &Code| if is_loose(code) { format!("({code})") } else { code.text.clone() };
+        Code { text: operands.iter().map(spell).collect::<Vec<_>>().join(&format!(" {operator} ")), binding, kind }
+    }
+
+    pub fn compared(&self, operator: &str, other: &Code) -> Code {
+        Code::joined(Kind::Scalar, Binding::Comparison, operator, vec![self.clone(), other.clone()])
+    }
+
+    pub fn all(conditions: Vec<Code>) -> Code {
+        Code::joined(Kind::Scalar, Binding::And, "and", conditions)
+    }
+
+    pub fn any(conditions: Vec<Code>) -> Code {
+        Code::joined(Kind::Scalar, Binding::Or, "or", conditions)
+    }
+
+    pub fn negated(&self) -> Code {
+        Code::atom(Kind::Scalar, format!("$not({self})"))
+    }
+
+    /// `operator` is `=` or `!=`.
+    pub fn has_type(&self, operator: &str, name: &str) -> Code {
+        Code::atom(Kind::String, format!("$type({self})")).compared(operator, &Code::string(name))
+    }
+
+    /// Single quotes spare JSON its backslashes, but JSONata has no way to escape one.
+    pub fn string(string: &str) -> Code {
+        let json = Value::from(string).to_json();
+        let single = || format!("'{}'", json[1..json.len() - 1].replace("\\\"", "\""));
+        Code::atom(Kind::String, if string.contains('\'') { json.clone() } else { single() })
+    }
+
+    pub fn key(&self, key: &str) -> Code {
+        const RESERVED: [&str; 7] = ["and", "or", "in", "true", "false", "null", "function"];
+        let is_name = key.starts_with(|first: char| first.is_alphabetic() || first == '_')
+            && key.chars().all(|next| next.is_alphanumeric() || next == '_')
+            && !RESERVED.contains(&key);
+        let name = match key {
+            _ if key.contains('`') => format!("$lookup($, {})", Code::string(key)),
+            _ if is_name => key.to_owned(),
+            _ => format!("`{key}`"),
+        };
+        // Inside a filter, a name alone is a member of the item.
+        Code::atom(Kind::Unknown, if self.text == "$" { name } else { format!("{}.{name}", self.tight()) })
+    }
+
+    pub fn index(&self, index: impl std::fmt::Display) -> Code {
+        Code::atom(Kind::Unknown, format!("{}[{index}]", self.tight()))
+    }
+
+    /// In parentheses, unless it needs none anywhere.
+    pub fn tight(&self) -> String {
+        if self.binding == Binding::Atom { self.text.clone() } else { format!("({self})") }
+    }
+
+    /// What `$map`, `$filter` or `$each` gives, as an array even if it has one item or none.
+    pub fn kept(call: String) -> Code {
+        Code::atom(Kind::Array, format!("$append([], {call}[])"))
+    }
+}
+
+impl std::fmt::Display for Code {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(&self.text)
+    }
+}
+
+impl Term {
+    pub fn read(source: &str) -> Term {
+        Term::Code(Code::atom(Kind::Unknown, source))
+    }
+
+    pub fn literal(value: &Value) -> Term {
+        match value {
+            Value::Array(items) => Term::Array(items.iter().map(Term::literal).collect()),
+            Value::Object(object) => {
+                Term::Object(object.iter().map(|(key, member)| (key.clone(), Term::literal(member))).collect())
+            }
+            // In a JSONata state, this would be taken for an expression.
+            Value::String(text) if text.trim_start().starts_with("{%") || text.trim_end().ends_with("%}") => {
+                Term::Code(Code::string(text))
+            }
+            scalar => Term::Scalar(scalar.clone()),
+        }
+    }
+
+    /// One of its members, if that is known without running it.
+    pub fn member(&self, key: &str) -> Option<Term> {
+        match self {
+            Term::Object(entries) => entries.iter().find(|(name, _)| name == key).map(|(_, term)| term.clone()),
+            Term::Merged(_, name, value) if name == key => Some(Term::clone(value)),
+            Term::Merged(base, ..) => Some(Term::Code(base.key(key))),
+            _ => None,
+        }
+    }
+}
+
+impl Translator {
+    pub fn code(&mut self, term: &Term) -> Code {
+        match term {
+            Term::Code(code) => code.clone(),
+            Term::Scalar(Value::String(text)) => Code::string(text),
+            Term::Scalar(scalar) => Code::atom(Kind::Scalar, scalar.to_json()),
+            Term::Array(items) => {
+                let items: Vec<Code> = items.iter().map(|item| self.code(item)).collect();
+                self.array(&items)
+            }
+            Term::Object(entries) => {
+                let entries: Vec<String> = entries.iter().map(|(key, term)| self.entry(key, term)).collect();
+                Code::atom(Kind::Object, format!("{{{}}}", entries.join(", ")))
+            }
+            Term::Merged(base, key, value) => {
+                Code::atom(Kind::Object, format!("$merge([{base}, {{{}}}])", self.entry(key, value)))
+            }
+        }
+    }
+
+    fn entry(&mut self, key: &str, term: &Term) -> String {
+        let value = self.code(term);
+        let is_whole_document = matches!(value.text.strip_prefix("$states."), Some("input" | "result" | "errorOutput"));
+        if value.kind == Kind::Unknown && !is_whole_document {
+            self.assumptions.insert(Assumption::MemberPresent);
+        }
+        format!("{}: {value}", Code::string(key))
+    }
+
+    /// JSONata's `[a, b]` splices in an `a` that is an array, unless `a` is itself written in brackets.
+    pub fn array(&mut self, items: &[Code]) -> Code {
+        let list = |spell: fn(&Code) -> String| items.iter().map(spell).collect::<Vec<_>>().join(", ");
+        let is_spliced = |item: &Code| item.kind == Kind::Array && !item.text.starts_with('[');
+        let is_unknown = items.iter().any(|item| item.kind == Kind::Unknown);
+        if items.iter().any(is_spliced) || (is_unknown && !self.assumes(Assumption::NoInnerArrays)) {
+            return Code::kept(format!(
+                "$map([{}], function($v) {{ $v.item }})",
+                list(|it| format!("{{'item': {it}}}"))
+            ));
+        }
+        Code::atom(Kind::Array, format!("[{}]", list(Code::to_string)))
+    }
+
+    /// As a field of a JSONata state holds it.
+    pub fn json(&mut self, term: &Term) -> Value {
+        match term {
+            Term::Scalar(scalar) => scalar.clone(),
+            Term::Array(items) => items.iter().map(|item| self.json(item)).collect(),
+            Term::Object(entries) if !has_dollar_key(entries) => {
+                Object::from_distinct(entries.iter().map(|(key, term)| (key.clone(), self.json(term)))).into()
+            }
+            _ => {
+                let code = self.code(term);
+                self.written += &code.text;
+                format!("{{% {code} %}}").into()
+            }
+        }
+    }
+}
+
+/// A Pass state's `Result` may have one, and a JSONata state's fields should not.
+pub fn has_dollar_key(entries: &[(Text, Term)]) -> bool {
+    entries.iter().any(|(key, _)| key.ends_with(".$"))
+}
+
+/// Text that a regular expression matches as it is.
+pub fn escape_pattern(text: &str) -> String {
+    let escape = |next: char| match next {
+        '\n' => r"\n".to_owned(),
+        '\r' => r"\r".to_owned(),
+        _ if r"\^$.|?*+()[]{}/".contains(next) => format!("\\{next}"),
+        _ => next.to_string(),
+    };
+    text.chars().map(escape).collect()
+}

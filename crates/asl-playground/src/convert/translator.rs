@@ -1,0 +1,102 @@
+//! What is kept while one state is translated: how literal to be, and what was taken for granted.
+
+use std::collections::BTreeSet;
+
+use asl_query::{Expression, Template};
+
+use super::term::Term;
+
+/// Why a state stays as it is.
+pub type Translated<T> = Result<T, String>;
+
+/// The JSONata that a person would write is not always JSONPath's equal on all data. Its exact equal is longer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Style {
+    Idiomatic,
+    Exact,
+}
+
+pub struct Translator {
+    style: Style,
+    pub assumptions: BTreeSet<Assumption>,
+    /// Every expression so far, end to end.
+    pub written: String,
+}
+
+/// Each says where the two languages part on data other than what was tried.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Assumption {
+    NoInnerArrays,
+    WildcardShape,
+    SameTypes,
+    VariablePresent,
+    MemberPresent,
+    IndexInRange,
+    RealNumbers,
+    FormatsScalars,
+    NotAString,
+    SeeksScalar,
+    ErrorNames,
+}
+
+impl Assumption {
+    pub fn text(self) -> &'static str {
+        match self {
+            Assumption::NoInnerArrays => {
+                "An item or a match that is itself an array is spliced into the array around it."
+            }
+            Assumption::WildcardShape => "[*] is taken to go through an array, and .* through an object.",
+            Assumption::SameTypes => {
+                "A comparison of values of the wrong types may fail or differ, where it was false."
+            }
+            Assumption::VariablePresent => "A rule whose Variable is missing may be false, where it failed the run.",
+            Assumption::MemberPresent => "A missing value is left out of its object, where it failed the run.",
+            Assumption::IndexInRange => "An index past the end gives nothing, where States.ArrayGetItem gave null.",
+            Assumption::RealNumbers => "A fraction or a string of digits is no longer turned into a whole number.",
+            Assumption::FormatsScalars => {
+                "In text, an array or object is written as JSON, and a missing value as nothing."
+            }
+            Assumption::NotAString => "$string leaves a string as it is, where States.JsonToString put it in quotes.",
+            Assumption::SeeksScalar => "The in operator finds no object or array, where States.ArrayContains did.",
+            Assumption::ErrorNames => {
+                "An expression that fails raises States.QueryEvaluationError. Name it in ErrorEquals."
+            }
+        }
+    }
+}
+
+impl Translator {
+    pub fn new(style: Style) -> Translator {
+        Translator { style, assumptions: BTreeSet::new(), written: String::new() }
+    }
+
+    /// Whether the idiomatic form, which rests on this, is to be written.
+    pub fn assumes(&mut self, assumption: Assumption) -> bool {
+        let is_idiomatic = self.style == Style::Idiomatic;
+        self.assumptions.extend(is_idiomatic.then_some(assumption));
+        is_idiomatic
+    }
+
+    /// `input` is what `$` stands for.
+    pub fn template(&mut self, template: &Template, input: &Term) -> Translated<Term> {
+        Ok(match template {
+            Template::Literal(value) => Term::literal(value),
+            Template::Expression(expression) => self.expression(expression, input)?,
+            Template::Array(items) => {
+                Term::Array(items.iter().map(|item| self.template(item, input)).collect::<Translated<_>>()?)
+            }
+            Template::Object(entries) => {
+                let entries = entries.iter().map(|(key, entry)| Ok((key.clone(), self.template(entry, input)?)));
+                Term::Object(entries.collect::<Translated<_>>()?)
+            }
+        })
+    }
+
+    pub fn expression(&mut self, expression: &Expression, input: &Term) -> Translated<Term> {
+        match expression {
+            Expression::Path(path) => self.path(path, input),
+            Expression::Intrinsic(intrinsic) => self.call(intrinsic.call(), input),
+            Expression::Jsonata(jsonata) => Ok(Term::read(jsonata.source())),
+        }
+    }
+}

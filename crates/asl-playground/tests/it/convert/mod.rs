@@ -1,0 +1,266 @@
+//! Conversion from JSONPath to JSONata.
+
+mod generated;
+
+use asl_playground::{Part, Workspace, convert::convert};
+use expect_test::{Expect, expect};
+
+use crate::engine::{Scenario, jsonata, machine};
+
+fn check(workspace: Workspace, state: Option<&str>, expected: Expect) {
+    let report = convert(&workspace, &Part::Definition, state).map(|conversion| {
+        let (text, _) = conversion.fix.mend(&workspace).unwrap();
+        let verdict = [conversion.verdict.summary].into_iter().chain(conversion.verdict.sides);
+        [text].into_iter().chain(verdict).chain(conversion.obstacles).chain(conversion.caveats).collect::<Vec<_>>()
+    });
+    expected.assert_eq(&(report.map_or_else(|why| why, |lines| lines.join("\n")) + "\n"));
+}
+
+fn written(definition: &str, input: &str) -> Workspace {
+    Workspace { definition: definition.into(), input: input.into(), ..Workspace::default() }
+}
+
+#[test]
+fn the_five_fields_of_a_task_become_arguments_and_output() {
+    let definition = r#"{
+  "StartAt": "Charge",
+  "States": {
+    "Charge": {
+      "Type": "Task",
+      "Resource": "${Charge}",
+      "InputPath": "$.order",
+      "Parameters": { "id.$": "$.id", "note.$": "States.Format('Order {}', $.id)", "fixed": 1.50 },
+      "ResultSelector": { "code.$": "$.Payload.code" },
+      "ResultPath": "$.order.paid",
+      "OutputPath": "$.order",
+      "Catch": [{ "ErrorEquals": ["States.ALL"], "ResultPath": "$.error", "Next": "Done" }],
+      "Next": "Done"
+    },
+    "Done": { "Type": "Succeed" }
+  }
+}"#;
+    let mocks = r#"{"Charge": {"*": {"Return": {"Payload": {"code": "ok"}}}}}"#;
+    check(
+        written(definition, r#"{"order": {"id": 7}}"#).mocks(mocks),
+        None,
+        expect![[r#"
+            {
+              "QueryLanguage": "JSONata",
+              "StartAt": "Charge",
+              "States": {
+                "Charge": {
+                  "Type": "Task",
+                  "Resource": "${Charge}",
+                  "Arguments": { "id": "{% $states.input.order.id %}", "note": "{% 'Order ' & $states.input.order.id %}", "fixed": 1.50 },
+                  "Output": "{% $merge([$states.input.order, {'paid': {'code': $states.result.Payload.code}}]) %}",
+                  "Catch": [{ "ErrorEquals": ["States.ALL"], "Output": "{% $merge([$states.input, {'error': $states.errorOutput}]) %}", "Next": "Done" }],
+                  "Next": "Done"
+                },
+                "Done": { "Type": "Succeed" }
+              }
+            }
+            They agree on this input: the same requests, outputs and variables through 2 steps.
+            SUCCEEDED {"id":7,"paid":{"code":"ok"}}
+            SUCCEEDED {"id":7,"paid":{"code":"ok"}}
+            Charge: A missing value is left out of its object, where it failed the run.
+            Charge: In text, an array or object is written as JSON, and a missing value as nothing.
+        "#]],
+    );
+}
+
+const YAML: &str = "StartAt: Big?
+States:
+  # Large orders wait.
+  Big?:
+    Type: Choice
+    Choices:
+      - Variable: $.total
+        NumericGreaterThan: 100
+        Next: Rest
+    Default: Done
+  Rest:
+    Type: Wait
+    SecondsPath: $.delay # In seconds.
+    Next: Done
+  Done:
+    Type: Succeed
+    OutputPath: $.total
+";
+
+#[test]
+fn yaml_keeps_its_layout_and_comments_and_untried_states_are_named() {
+    check(
+        written(YAML, r#"{"total": 5}"#),
+        None,
+        expect![[r#"
+            QueryLanguage: JSONata
+            StartAt: Big?
+            States:
+              # Large orders wait.
+              Big?:
+                Type: Choice
+                Choices:
+                  - Condition: "{% $states.input.total > 100 %}"
+                    Next: Rest
+                Default: Done
+              Rest:
+                Type: Wait
+                Seconds: "{% $states.input.delay %}" # In seconds.
+                Next: Done
+              Done:
+                Type: Succeed
+                Output: "{% $states.input.total %}"
+
+            They agree on this input: the same requests, outputs and variables through 2 steps.
+            SUCCEEDED 5
+            SUCCEEDED 5
+            Not reached by this input: Rest.
+            Big?: A comparison of values of the wrong types may fail or differ, where it was false.
+            Big?: A rule whose Variable is missing may be false, where it failed the run.
+            Rest: A fraction or a string of digits is no longer turned into a whole number.
+        "#]],
+    );
+}
+
+#[test]
+fn one_state_declares_its_own_language() {
+    check(
+        written(YAML, r#"{"total": 500, "delay": 3}"#),
+        Some("Rest"),
+        expect![[r#"
+            StartAt: Big?
+            States:
+              # Large orders wait.
+              Big?:
+                Type: Choice
+                Choices:
+                  - Variable: $.total
+                    NumericGreaterThan: 100
+                    Next: Rest
+                Default: Done
+              Rest:
+                Type: Wait
+                QueryLanguage: JSONata
+                Seconds: "{% $states.input.delay %}" # In seconds.
+                Next: Done
+              Done:
+                Type: Succeed
+                OutputPath: $.total
+
+            They agree on this input: the same requests, outputs and variables through 3 steps.
+            SUCCEEDED 500
+            SUCCEEDED 500
+            Rest: A fraction or a string of digits is no longer turned into a whole number.
+        "#]],
+    );
+}
+
+#[test]
+fn a_state_that_cannot_be_converted_is_named_and_keeps_the_machine_in_jsonpath() {
+    let states = r#""Put": {"Type": "Pass", "Result": 1, "ResultPath": "$.list[0]", "Next": "Get"},
+"Get": {"Type": "Pass", "InputPath": "$.list", "End": true}"#;
+    check(
+        machine(states).input(r#"{"list": [0]}"#),
+        None,
+        expect![[r#"
+            { "StartAt": "Put", "States": {"Put": {"Type": "Pass", "Result": 1, "ResultPath": "$.list[0]", "Next": "Get"},
+            "Get": {"Type": "Pass", "QueryLanguage": "JSONata", "Output": "{% $states.input.list %}", "End": true}}}
+            They agree on this input: the same requests, outputs and variables through 2 steps.
+            SUCCEEDED [1]
+            SUCCEEDED [1]
+            Put: ResultPath $.list[0] writes into an array, which $merge cannot do.
+        "#]],
+    );
+    check(
+        machine(states),
+        Some("Put"),
+        expect![[r#"
+        This cannot be converted. Put: ResultPath $.list[0] writes into an array, which $merge cannot do.
+    "#]],
+    );
+}
+
+#[test]
+fn a_longer_form_is_written_where_the_short_one_disagrees() {
+    let states = r#""Tags": {"Type": "Pass", "InputPath": "$.items[*].tags", "End": true}"#;
+    check(
+        machine(states).input(r#"{"items": [{"tags": "a"}, {"tags": "b"}]}"#),
+        None,
+        expect![[r#"
+            { "QueryLanguage": "JSONata", "StartAt": "Tags", "States": {"Tags": {"Type": "Pass", "Output": "{% [$states.input.items.tags] %}", "End": true}}}
+            They agree on this input: the same requests, outputs and variables through 1 step.
+            SUCCEEDED ["a","b"]
+            SUCCEEDED ["a","b"]
+            Tags: An item or a match that is itself an array is spliced into the array around it.
+            Tags: [*] is taken to go through an array, and .* through an object.
+        "#]],
+    );
+    check(
+        machine(states).input(r#"{"items": [{"tags": ["a"]}, {"tags": ["b"]}]}"#),
+        None,
+        expect![[r#"
+            { "QueryLanguage": "JSONata", "StartAt": "Tags", "States": {"Tags": {"Type": "Pass", "Output": "{% $append([], $map(($type($states.input.items) = 'array' ? $states.input.items : $type($states.input.items) = 'object' ? $append([], $each($states.input.items, function($v) { $v })[]) : []), function($v) { $type($v) = 'object' ? $v.tags })[]) %}", "End": true}}}
+            They agree on this input: the same requests, outputs and variables through 1 step.
+            SUCCEEDED [["a"],["b"]]
+            SUCCEEDED [["a"],["b"]]
+        "#]],
+    );
+}
+
+#[test]
+fn a_difference_is_placed_at_the_innermost_step_where_it_began() {
+    let states = r#""Each": {"Type": "Map", "MaxConcurrency": 1, "End": true, "ItemProcessor": {"StartAt": "Say", "States": {
+"Say": {"Type": "Pass", "Parameters": {"text.$": "States.Format('Got {}', $)"}, "End": true}}}}"#;
+    check(
+        machine(states).input(r#"[1, {"a": 2}]"#),
+        None,
+        expect![[r#"
+        { "QueryLanguage": "JSONata", "StartAt": "Each", "States": {"Each": {"Type": "Map", "MaxConcurrency": 1, "End": true, "ItemProcessor": {"StartAt": "Say", "States": {
+        "Say": {"Type": "Pass", "Output": {"text": "{% 'Got ' & $states.input %}"}, "End": true}}}}}}
+        They differ at step 3, Say: the output.
+        {"text":"Got {a=2}"}
+        {"text":"Got {\"a\":2}"}
+        Say: In text, an array or object is written as JSON, and a missing value as nothing.
+    "#]],
+    );
+}
+
+#[test]
+fn failing_in_the_same_place_is_not_called_agreement() {
+    check(
+        machine(r#""Get": {"Type": "Pass", "InputPath": "$.gone", "End": true}"#),
+        None,
+        expect![[r#"
+        { "QueryLanguage": "JSONata", "StartAt": "Get", "States": {"Get": {"Type": "Pass", "Output": "{% $states.input.gone %}", "End": true}}}
+        Both fail at step 1, Get, each with its own language's error.
+        FAILED States.Runtime
+        FAILED States.QueryEvaluationError
+    "#]],
+    );
+}
+
+#[test]
+fn there_is_nothing_to_convert_in_a_broken_machine_or_in_jsonata() {
+    check(
+        machine(r#""A": {"Type": "Pass"}"#),
+        None,
+        expect![[r#"
+        Only a valid definition can be converted. Mend its errors first.
+    "#]],
+    );
+    check(
+        jsonata(r#""A": {"Type": "Succeed"}"#),
+        None,
+        expect![[r#"
+        The machine is in JSONata already.
+    "#]],
+    );
+}
+
+#[test]
+fn the_two_columns_hold_the_text_before_and_after() {
+    let workspace = written(YAML, r#"{"total": 5}"#);
+    let conversion = convert(&workspace, &Part::Definition, None).unwrap();
+    let (before, after): (String, String) = conversion.pairs.iter().map(|it| (it.0.concat(), it.1.concat())).unzip();
+    assert_eq!((before.as_str(), after), (YAML, conversion.fix.mend(&workspace).unwrap().0));
+}
