@@ -3,7 +3,6 @@
 import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { json } from "@codemirror/lang-json";
-import { yaml } from "@codemirror/lang-yaml";
 import { HighlightStyle, bracketMatching, indentOnInput, syntaxHighlighting } from "@codemirror/language";
 import { lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
@@ -17,12 +16,13 @@ import { changesBetween } from "./changes";
 import { type Range, currentState, hangingIndent, setCurrentState } from "./decorations";
 import { type Host, host } from "./host";
 import { type Problem, applyNearestFix, diagnostic } from "./problems";
+import { YAML_NOTATION } from "./yaml";
 
 /** Marks a change that the page made, which need not be reported back to it. */
 const fromPage = Annotation.define<true>();
 
 const notation = new Compartment();
-const [JSON_NOTATION, YAML_NOTATION] = [json(), yaml()];
+const JSON_NOTATION: Extension = json();
 
 function refuseTooLong(transaction: Transaction): Transaction | [] {
   const { startState, changes } = transaction;

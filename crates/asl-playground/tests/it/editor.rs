@@ -279,3 +279,49 @@ fn any_caret_in_any_unfinished_text_gives_edits_inside_it() {
         }
     }
 }
+
+#[test]
+fn keys_are_offered_inside_filters_and_after_them() {
+    let path = |path: &str| machine(&format!(r#""Type": "Pass", "InputPath": "{path}""#));
+    let jsonata =
+        |code: &str| machine(&format!(r#""Type": "Pass", "QueryLanguage": "JSONata", "Output": "{{% {code} %}}""#));
+    for marked in [
+        path("$.order.lines[*].‸"),
+        path("$['order'].lines[?(@.‸)]"),
+        path("$.order.lines[?(@.sku == 'a')].‸"),
+        jsonata("$count($states.input.order.lines[s‸])"),
+        jsonata("$states.input.`order`.lines[sku = 'a'].‸"),
+    ] {
+        offers(&marked, expect!["sku"]);
+    }
+    assert_eq!(completions(&path("$.order.lines.‸")), []);
+    assert_eq!(
+        completions(&jsonata("$states.input.order.lines[sku = 's‸']")).iter().find(|it| it.label == "sku"),
+        None
+    );
+}
+
+#[test]
+fn yaml_is_completed_in_block_style() {
+    let task = "States:\n  A:\n    Type: Task\n    ‸";
+    assert!(accept(task, "Retry").ends_with("    Retry:\n      - ‸"));
+    assert!(accept(task, "Parameters").ends_with("    Parameters:\n      ‸"));
+    expect![[r#"
+        States:
+          A: {}
+          Parallel‸:
+            Type: Parallel
+            Branches:
+              - StartAt: Left
+                States:
+                  Left:
+                    Type: Pass
+                    End: true
+              - StartAt: Right
+                States:
+                  Right:
+                    Type: Pass
+                    End: true
+            End: true"#]]
+    .assert_eq(&accept("States:\n  A: {}\n  ‸", "Parallel state"));
+}

@@ -2,25 +2,28 @@
 
 use std::collections::BTreeSet;
 
-use asl_query::JSONATA_FUNCTIONS;
+use asl_query::{JSONATA_FUNCTIONS, Path};
 use asl_syntax::{Node, Span};
-use asl_value::Value;
+use asl_value::{Text, Value};
 
 use super::{CompletionKind, Offers};
 use crate::editor::{
     Documents,
-    reference::{is_word, preview, reference_before, word_end},
+    reference::{is_word, open_bracket, preview, reference_before, word_end},
     snippet::INTRINSICS,
 };
+
+/// How many items of an array are looked at for their keys.
+const MOST_ITEMS: usize = 50;
 
 impl Offers<'_> {
     pub(super) fn references(&mut self, node: &Node, offset: usize, documents: &Documents) {
         let text = self.rewriter.text;
         let reference = reference_before(text, node.span, offset);
-        let written = &text[reference.range()];
+        let written = self.filtered_item(node, reference).unwrap_or_default() + &text[reference.range()];
         let (base, typed) = match written.rsplit_once('.').filter(|_| written.starts_with('$')) {
             Some((base, typed)) => (Some(base), typed),
-            None => (None, written),
+            None => (None, written.as_str()),
         };
         (self.span, self.typed) = (Span::new(offset - typed.len(), word_end(text, offset)), typed.to_lowercase());
         match base {
@@ -29,18 +32,33 @@ impl Offers<'_> {
                     self.add(CompletionKind::Key, name, &value.map(preview).unwrap_or_default(), name.into(), 0);
                 }
             }
-            Some(base) => self.place.select(base, documents).iter().for_each(|value| self.keys(value)),
+            Some(base) => self.place.select(base, documents).iter().for_each(|value| self.keys(base, value)),
             None => self.roots(documents, offset),
         }
     }
 
-    fn keys(&mut self, value: &Value) {
+    /// In a filter, `@` or a bare name starts from an item of the array. This is the path to put before it.
+    fn filtered_item(&self, node: &Node, reference: Span) -> Option<String> {
+        let text = self.rewriter.text;
+        let before = text.get(node.span.start..reference.start)?;
+        let array = &text[reference_before(text, node.span, node.span.start + open_bracket(before)?).range()];
+        match self.place.is_jsonata() {
+            _ if !array.starts_with('$') || text[reference.range()].starts_with('$') => None,
+            true => (!before.ends_with(['\'', '"'])).then(|| format!("{array}.")),
+            false => before.ends_with('@').then(|| format!("{array}[*]")),
+        }
+    }
+
+    /// `value` is what `path` selects.
+    fn keys(&mut self, path: &str, value: &Value) {
         let (is_jsonata, span) = (self.place.is_jsonata(), self.span);
-        // JSONata reads a key from each item of an array.
-        let value = value.as_array().filter(|_| is_jsonata).and_then(|items| items.first()).unwrap_or(value);
-        let entries = value.as_object().map_or(&[][..], |object| object.entries());
-        for (key, value) in entries.iter().filter(|(key, _)| key.size() == key.len() + 2 && !key.contains(['\'', '`']))
-        {
+        // JSONata reads a key from each item of an array, and JSONPath from each match.
+        let reads_each = is_jsonata || Path::parse(path).is_ok_and(|path| !path.is_reference());
+        let nodes = value.as_array().filter(|_| reads_each).map_or(std::slice::from_ref(value), |items| items);
+        let entries = nodes.iter().take(MOST_ITEMS).filter_map(Value::as_object).flat_map(|object| object.entries());
+        let mut seen = BTreeSet::new();
+        let can_be_spelt = |key: &Text| key.size() == key.len() + 2 && !key.contains(['\'', '`']);
+        for (key, value) in entries.filter(|(key, _)| can_be_spelt(key) && seen.insert(key.clone())) {
             let is_plain = key.starts_with(|c: char| !c.is_numeric()) && key.chars().all(is_word);
             let (dot, text) = match (is_plain, is_jsonata) {
                 (true, _) => (0, key.to_string()),

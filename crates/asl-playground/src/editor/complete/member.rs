@@ -1,7 +1,7 @@
 //! Completion of a whole member, with its punctuation: a field of an object, or a new state.
 
-use asl_syntax::{Field, Notation, Span, StateType, Takes};
-use asl_value::Value;
+use asl_syntax::{Field, Notation, Rewriter, Span, StateType, Takes};
+use asl_value::{Step, Value};
 
 use super::{CompletionKind, Offers};
 use crate::editor::{
@@ -14,6 +14,10 @@ impl Offers<'_> {
     fn comma(&self) -> &'static str {
         let is_followed = self.rewriter.text[self.span.end..].trim_start().starts_with('"');
         if self.outline.notation == Notation::Json && is_followed { "," } else { "" }
+    }
+
+    fn indented(&self, text: &str) -> String {
+        text.replace('\n', &format!("{}{}", self.rewriter.newline(), self.indent))
     }
 
     pub(super) fn fields(&mut self, has_value: bool) {
@@ -32,41 +36,27 @@ impl Offers<'_> {
                 self.add_string(CompletionKind::Field, field.name, field.meaning);
                 continue;
             }
-            let (blank, back) = match field.takes {
-                _ if field.name == "Condition" => ("\"{%  %}\"", 4),
-                Takes::Flag => ("true", 0),
-                Takes::Integer(..) | Takes::Number(..) | Takes::Anything => ("", 0),
-                Takes::Path | Takes::PathOrNull => ("\"$.\"", 1),
-                Takes::Template | Takes::States | Takes::Object(_) => ("{}", 1),
-                Takes::Items | Takes::Texts => ("[]", 1),
-                Takes::List(_) => ("[{}]", 2),
-                Takes::Text | Takes::Timestamp | Takes::OneOf(_) | Takes::StateName => ("\"\"", 1),
-            };
-            let needs_marks = self.outline.notation == Notation::Json || back == 0 || back == 4;
-            let (blank, back) = if needs_marks { (blank, back) } else { ("", 0) };
-            let text = format!("{lead_in}{}: {blank}{}", self.rewriter.spell(field.name), self.comma());
-            self.add(CompletionKind::Field, field.name, field.meaning, text, back + self.comma().len());
+            let (opening, closing) = blank(field, self.outline.notation);
+            let (key, opening) = (self.rewriter.spell(field.name), self.indented(opening));
+            let text = format!("{lead_in}{key}:{opening}{closing}{}", self.comma());
+            self.add(CompletionKind::Field, field.name, field.meaning, text, closing.len() + self.comma().len());
         }
     }
 
     pub(super) fn states(&mut self) {
         let others = self.place.container.members().iter().filter(|member| member.value.is_object());
         let target = others.map(|member| member.key.as_str()).next_back().unwrap_or_default();
-        let line_break = format!("{}{}", self.rewriter.newline(), self.indent);
         let (awaited, lead_in) = (self.awaited_name().map(String::from), self.lead_in());
         for state_type in StateType::ALL {
             let state = snippet::state(self.outline, state_type, target);
             let name = awaited.clone().unwrap_or_else(|| snippet::free_name(self.outline, state_type.name()));
             let name = self.rewriter.spell(&name);
-            let text = match (&state, self.outline.notation) {
-                (Value::Object(fields), Notation::Yaml) => {
-                    let fields = fields.iter().map(|(key, value)| format!("\n  {}", self.rewriter.member(key, value)));
-                    format!("{name}:{}", fields.collect::<String>())
-                }
-                _ => format!("{name}: {}{}", state.to_pretty_json(), self.comma()),
+            let text = match self.outline.notation {
+                Notation::Yaml => format!("{name}:\n  {}", block(self.rewriter, &state).replace('\n', "\n  ")),
+                Notation::Json => format!("{name}: {}{}", state.to_pretty_json(), self.comma()),
             };
             let label = format!("{} state", state_type.name());
-            let (text, offered) = (lead_in.clone() + &text.replace('\n', &line_break), self.list.len());
+            let (text, offered) = (lead_in.clone() + &self.indented(&text), self.list.len());
             self.add(CompletionKind::Snippet, &label, purpose(state_type), text, self.comma().len());
             // A name that was made up is there to be typed over.
             if let Some(offer) = self.list.get_mut(offered).filter(|_| awaited.is_none()) {
@@ -98,4 +88,31 @@ impl Offers<'_> {
         let mut missing = targets.filter(|target| target.state.is_none()).map(|target| target.name.as_str());
         missing.find(|name| !name.is_empty() && outline.state_named(name).is_none())
     }
+}
+
+/// What follows a new field's colon, before the caret and after it.
+fn blank(field: &Field, notation: Notation) -> (&'static str, &'static str) {
+    let [json, yaml] = match field.takes {
+        _ if field.name == "Condition" => [(" \"{% ", " %}\""); 2],
+        Takes::Flag => [(" true", ""); 2],
+        Takes::Integer(..) | Takes::Number(..) | Takes::Anything => [(" ", ""); 2],
+        Takes::Path | Takes::PathOrNull => [(" \"$.", "\""), (" $.", "")],
+        Takes::Template | Takes::States | Takes::Object(_) => [(" {", "}"), ("\n  ", "")],
+        Takes::Items => [(" [", "]"); 2],
+        Takes::Texts => [(" [\"", "\"]"); 2],
+        Takes::List(_) => [(" [{", "}]"), ("\n  - ", "")],
+        Takes::Text | Takes::Timestamp | Takes::OneOf(_) | Takes::StateName => [(" \"", "\""), (" ", "")],
+    };
+    if notation == Notation::Json { json } else { yaml }
+}
+
+/// An object or a list of objects in YAML's block style.
+fn block(rewriter: Rewriter, value: &Value) -> String {
+    let inner = |value| block(rewriter, value).replace('\n', "\n  ");
+    let lines = value.children().map(|(step, child)| match step {
+        Step::Index(_) => format!("- {}", inner(child)),
+        Step::Key(key) if child.depth() > 0 => format!("{}:\n  {}", rewriter.spell(&key), inner(child)),
+        Step::Key(key) => rewriter.member(&key, child),
+    });
+    lines.collect::<Vec<_>>().join("\n")
 }
