@@ -52,7 +52,7 @@ test("an endless loop ends at 25,000 events, and the page still answers", async 
   await expect(app.result).toContainText("maximum number of history events (25000)");
   await app.tab("History");
   await app.click("Last step");
-  await expect(page.locator(".history").getByRole("button", { name: "25000" })).toBeVisible();
+  await expect(page.locator(".history").getByRole("option", { name: "25000" })).toBeVisible();
   await app.box("Input").fill('{"n": 1}');
   await expect(app.result).toContainText("SUCCEEDED");
 });

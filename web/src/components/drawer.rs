@@ -46,17 +46,19 @@ pub fn Drawer() -> impl IntoView {
     };
 
     view! {
-        <Splitter label="Resize the drawer" side=Side::Below size attr:inert=move || name.get().is_none() />
-        <footer class="pane foot" class:open=move || name.get().is_some() style=size.style()>
-            <Transport />
-            <div class="bar">
-                <Tabs label="Details" names=TABS selected=tab closable=true badge />
-                <ResultLine />
-                <RedriveButton />
+        <footer class="drawer">
+            <Splitter label="Resize the drawer" side=Side::Below size attr:inert=move || name.get().is_none() />
+            <div class="pane foot" class:open=move || name.get().is_some() style=size.style()>
+                <Transport />
+                <div class="bar">
+                    <Tabs label="Details" names=TABS selected=tab closable=true badge />
+                    <ResultLine />
+                    <RedriveButton />
+                </div>
+                <For each=move || name.get() key=|name| *name let:name>
+                    <div class="tab-panel" role="tabpanel" aria-label=name>{panel(name)}</div>
+                </For>
             </div>
-            <For each=move || name.get() key=|name| *name let:name>
-                <div class="tab-panel" role="tabpanel" aria-label=name>{panel(name)}</div>
-            </For>
         </footer>
     }
 }

@@ -4,7 +4,7 @@ use asl_playground::{
     protocol::{self, Event},
     view::{EventRow, Filter, Tone, Window},
 };
-use leptos::prelude::*;
+use leptos::{ev::KeyboardEvent, prelude::*};
 
 use super::{
     drawer::empty,
@@ -43,25 +43,41 @@ pub fn History() -> impl IntoView {
         }
     });
 
+    let select = move |step: Option<usize>, index| {
+        clicked.set(Some((step, index)));
+        step.inspect(|&step| model.go_to(step));
+    };
+    let on_key = move |event: KeyboardEvent| {
+        let (window, from) = (rows.window.get_untracked(), selected.get_untracked());
+        let neighbour = match event.key().as_str() {
+            "ArrowDown" => window.rows.iter().find(|row| Some(row.index) > from),
+            "ArrowUp" => window.rows.iter().rfind(|row| Some(row.index) < from),
+            _ => return,
+        };
+        neighbour.inspect(|row| select(row.step, row.index));
+        event.prevent_default();
+    };
+    // It must name a row that exists.
+    let active =
+        move || selected.get().filter(|&at| rows.window.read().rows.iter().any(|row| row.index == at)).map(row_id);
+
     let row = move |event: EventRow| {
         let (index, step) = (event.index, event.step);
-        let select = move |_| {
-            clicked.set(Some((step, index)));
-            step.inspect(|&step| model.go_to(step));
-        };
         view! {
-            <button
+            <div
                 class="row"
+                id=row_id(index)
+                role="option"
                 aria-current=move || (step == Some(model.cursor.get())).to_string()
-                aria-pressed=move || (selected.get() == Some(index)).to_string()
-                on:click=select
+                aria-selected=move || (selected.get() == Some(index)).to_string()
+                on:click=move |_| select(step, index)
             >
                 <span class="id muted">{index + 1}</span>
                 <span class="type clipped" data-tone=(event.tone != Tone::Plain).then(|| event.tone.name())>{event.name}</span>
                 <span class="state clipped">{event.state}</span>
                 <span class="clipped toned" data-tone="bad">{event.error}</span>
                 <span class="muted">{event.elapsed}</span>
-            </button>
+            </div>
         }
         .into_any()
     };
@@ -84,9 +100,25 @@ pub fn History() -> impl IntoView {
                     </label>
                     <span class="muted clipped" aria-live="polite">{move || summary.get()}</span>
                 </div>
-                <List class="table" rows fetch row reveal=nearest />
+                <List
+                    class="table"
+                    rows
+                    fetch
+                    row
+                    reveal=nearest
+                    attr:role="listbox"
+                    attr:tabindex="0"
+                    attr:aria-label="Events"
+                    attr:aria-activedescendant=active
+                    attr:hidden=move || rows.window.read().total == 0
+                    on:keydown=on_key
+                />
             </div>
             {move || details.get().map_or_else(|| empty("No events."), tree)}
         </div>
     }
+}
+
+fn row_id(index: usize) -> String {
+    format!("event-{index}")
 }

@@ -11,8 +11,19 @@ use super::{
 /// What is done, and the keys that each do it, with spaces between.
 type Shortcut = (&'static str, &'static str);
 
-const GROUPS: [(&str, &[Shortcut]); 5] = [
-    ("Stepping", &[("Step back, or forward", "← →"), ("First step, or last", "Home End"), ("Play or pause", "Space")]),
+const GROUPS: [(&str, &[Shortcut]); 6] = [
+    (
+        "Stepping",
+        &[
+            ("Step back, or forward", "← →"),
+            ("First step, or last", "Home End"),
+            ("Play or pause", "Space"),
+            ("Set or clear a breakpoint", "B"),
+            ("Next breakpoint", "N"),
+            ("Next failure", "X"),
+        ],
+    ),
+    ("In the timeline and the history", &[("Previous row, or next", "↑ ↓"), ("Fold, or unfold", "← → Enter")]),
     (
         "In a document",
         &[
@@ -38,6 +49,7 @@ const GROUPS: [(&str, &[Shortcut]); 5] = [
         "Editing (on a Mac, ⌘ for Ctrl)",
         &[
             ("Suggest what to type", "Ctrl+Space"),
+            ("Take the suggestion", "Enter Tab"),
             ("Explain what is at the caret", "Ctrl+I"),
             ("Go to the state", "F12 Ctrl+Click"),
             ("Rename the state", "F2"),

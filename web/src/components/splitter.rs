@@ -28,7 +28,7 @@ pub enum Side {
 pub fn Splitter(label: &'static str, side: Side, size: Size) -> impl IntoView {
     let handle = NodeRef::<html::Div>::new();
     let share_at = move |x: f64, y: f64| {
-        let container = handle.get_untracked()?.parent_element()?.get_bounding_client_rect();
+        let container = handle.get_untracked()?.closest(".sources, .panes, .app").ok()??.get_bounding_client_rect();
         let share = match side {
             Side::Left => (x - container.left()) / container.width(),
             Side::Right => (container.right() - x) / container.width(),

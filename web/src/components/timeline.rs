@@ -40,14 +40,12 @@ pub fn timeline() -> AnyView {
         state.model.step.track();
         state.fetch(None);
     });
+    // It must name a row that exists.
+    let active = move || state.selected.get().filter(|&row| state.rows.window.read().covers(row..row + 1)).map(row_id);
     view! {
         <div
             class="timeline"
             class:stale=state.model.is_stale
-            role="tree"
-            tabindex="0"
-            aria-label="Timeline"
-            aria-activedescendant=move || state.selected.get().map(row_id)
             style=move || format!("--at: {}", state.playhead.get())
             on:keydown=move |event| state.on_key(&event)
         >
@@ -58,7 +56,10 @@ pub fn timeline() -> AnyView {
                 fetch=move |_| state.fetch(None)
                 row=move |shown| state.row(shown)
                 reveal=state.selected
-                attr:tabindex="-1"
+                attr:role="tree"
+                attr:tabindex="0"
+                attr:aria-label="Timeline"
+                attr:aria-activedescendant=active
             />
         </div>
     }
@@ -92,6 +93,8 @@ impl State {
         let open = find(index).and_then(|row| row.open);
         let move_to = |index: Option<usize>| _ = index.and_then(find).map(|row| self.pick(row.index, row.step));
         match (event.key().as_str(), open) {
+            // The row has been scrolled away, so it is brought back first.
+            ("ArrowDown" | "ArrowUp", _) if find(index).is_none() => self.selected.notify(),
             ("ArrowRight", Some(false)) | ("ArrowLeft", Some(true)) | ("Enter", Some(_)) => {
                 move_to(Some(index));
                 self.fetch(Some(index));

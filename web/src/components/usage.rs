@@ -18,10 +18,12 @@ pub fn usage() -> AnyView {
     });
     let sheet = move |UsageView { meters, bills, small_print }| {
         view! {
-            <div class="usage" class:stale=model.is_stale>
-                <section aria-label="Limits">{meters.into_iter().map(meter).collect_view()}</section>
+            <div class="usage" class:stale=model.is_stale role="group" aria-label="Usage" tabindex="0">
+                <section aria-label="Limits">
+                    {meters.into_iter().map(meter).collect_view()}
+                    <p class="small-print">{small_print}</p>
+                </section>
                 {bills.into_iter().map(bill).collect_view()}
-                <p class="small-print">{small_print}</p>
             </div>
         }
         .into_any()

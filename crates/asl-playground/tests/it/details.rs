@@ -292,7 +292,7 @@ fn standard_bills_each_state_and_retry_and_express_cannot_wait_for_days() {
           Start and end | 2 × $0.000025 | $0.05
         Express $270.07
           Request | 1 × $0.000001 | $0.001
-          Duration and memory | 259211 s × 64 MB × $0.00001667 per GB-s | $270.07
+          Duration | 259211 s × 64 MB × $0.00001667/GB-s | $270.07
           It takes 3 d 11 s, and Express allows 5 min.
     "#]],
     );
@@ -312,12 +312,12 @@ fn children_are_billed_by_their_own_type() {
           Start and end | 2 × $0.000025 | $0.05
           Children of Distributed Maps | 1,000 × $0.000025 | $25.00
           1,000 Express executions that it starts | 1,000 × $0.000001 | $1.00
-          Their duration and memory | 15625 GB-s × $0.00001667 | $260.47
+          Their duration | 15625 GB-s × $0.00001667 | $260.47
         Express $261.73
           Request | 1 × $0.000001 | $0.001
-          Duration and memory | 250 s × 64 MB × $0.00001667 per GB-s | $0.26047
+          Duration | 250 s × 64 MB × $0.00001667/GB-s | $0.26047
           1,000 Express executions that it starts | 1,000 × $0.000001 | $1.00
-          Their duration and memory | 15625 GB-s × $0.00001667 | $260.47
+          Their duration | 15625 GB-s × $0.00001667 | $260.47
           Each: The field 'Mode' with value 'DISTRIBUTED' is not supported inside 'EXPRESS' state machines.
     "#]],
     );
@@ -338,7 +338,7 @@ fn a_payload_that_was_refused_is_the_largest() {
           Start and end | 2 × $0.000025 | $0.05
         Express $0.0011
           Request | 1 × $0.000001 | $0.001
-          Duration and memory | 0.1 s × 64 MB × $0.00001667 per GB-s | $0.0001
+          Duration | 0.1 s × 64 MB × $0.00001667/GB-s | $0.0001
     "#]],
     );
 }

@@ -103,7 +103,7 @@ impl Timeline {
             (_, [.., Attempt { failure: Some(failure), .. }]) => format!("Caught {}", error_name(failure)),
             (_, [_, _, ..]) => format!("{} attempts", visit.attempts.len()),
             _ if visit.redrives.is_some() => "Redriven".to_owned(),
-            (_, [attempt]) => queued(trace, attempt).unwrap_or_default(),
+            (_, [attempt]) => queued(trace, [attempt]).unwrap_or_default(),
             _ => String::new(),
         };
         let bars = match row.open {
@@ -125,7 +125,7 @@ impl Timeline {
     fn attempt_row(&self, trace: &Trace, id: VisitId, index: usize, row: TimelineRow) -> TimelineRow {
         let attempt = &trace[id].attempts[index];
         let retry = attempt.retry.map(|retry| format!("retry in {}", duration(retry.delay_seconds as Time * 1000)));
-        let notes = [attempt.failure.as_deref().map(error_name), retry, queued(trace, attempt)];
+        let notes = [attempt.failure.as_deref().map(error_name), retry, queued(trace, [attempt])];
         let mut bars = self.attempt_bars(trace, id, index);
         if row.open == Some(true) {
             bars.iter_mut().filter(|bar| bar.phase != Phase::Backoff).for_each(|bar| bar.phase = Phase::Group);
@@ -158,14 +158,17 @@ impl Timeline {
         let (Some(first), Some(last)) = (visits.clone().next(), visits.clone().next_back()) else { return row };
         let times = trace[first].entered..trace[last].ended.unwrap_or(trace.now);
         let took = duration(times.end - times.start);
-        let bars = if row.open == Some(false) && visits.len() <= MOST_PARTS {
+        let is_summary = row.open == Some(false) && visits.len() <= MOST_PARTS;
+        let attempts = visits.clone().flat_map(|id| trace[id].attempts.iter().take(MOST_PARTS));
+        let note = (is_summary && row.note.is_empty()).then(|| queued(trace, attempts)).flatten();
+        let bars = if is_summary {
             let share = MOST_PARTS / visits.len();
             visits.flat_map(|id| self.visit_bars(trace, id, share)).collect()
         } else {
             let phase = if row.open == Some(true) { Phase::Group } else { Phase::Work };
             vec![self.bar(trace, phase, tone, &row.label, times, first..self.after(last))]
         };
-        TimelineRow { step: Some(first.0 as usize), took, bars, ..row }
+        TimelineRow { step: Some(first.0 as usize), note: note.unwrap_or(row.note), took, bars, ..row }
     }
 
     fn visit_bars(&self, trace: &Trace, id: VisitId, most_attempts: usize) -> Vec<Bar> {
@@ -238,8 +241,8 @@ fn picked_up(trace: &Trace, attempt: &Attempt) -> Time {
     attempt.call().map_or(attempt.started, |call| call.picked_up.or(attempt.ended).unwrap_or(trace.now))
 }
 
-fn queued(trace: &Trace, attempt: &Attempt) -> Option<String> {
-    let waited = picked_up(trace, attempt) - attempt.started;
+fn queued<'a>(trace: &Trace, attempts: impl IntoIterator<Item = &'a Attempt>) -> Option<String> {
+    let waited: Time = attempts.into_iter().map(|attempt| picked_up(trace, attempt) - attempt.started).sum();
     (waited > 0).then(|| format!("Queued {}", duration(waited)))
 }
 

@@ -31,7 +31,7 @@ pub struct Bill {
     pub lines: Vec<[String; 3]>,
     /// Why a workflow of this type could not make this run.
     pub obstacles: Vec<String>,
-    /// What is estimated, or not established.
+    /// What is counted, or only estimated.
     pub caveat: String,
 }
 
@@ -72,7 +72,7 @@ pub fn bills(trace: &Trace, outlines: &[Outline]) -> Vec<Bill> {
         [
             transitions(&format!("Transitions of {} that it starts", count(standard, "Standard execution")), moves),
             requests(&format!("{name} that it starts"), express),
-            Charge { what: "Their duration and memory".to_owned(), arithmetic, dollars: used * PER_GB_SECOND },
+            Charge { what: "Their duration".to_owned(), arithmetic, dollars: used * PER_GB_SECOND },
         ]
     };
 
@@ -83,22 +83,19 @@ pub fn bills(trace: &Trace, outlines: &[Outline]) -> Vec<Bill> {
         transitions("Start and end", 2),
         transitions("Children of Distributed Maps", own.children),
     ];
-    let unsure = if own.children > 0 { "start and end, and each child," } else { "start and end" };
-    let standard_caveat = format!("Time is free. That {unsure} are billed as transitions is not established.");
+    let standard_caveat = "Waiting is free. Start and end are counted, as in AWS's own example of a bill.".to_owned();
     let too_long = (main.events.len() > limits::HISTORY_EVENTS).then(|| {
         let (events, limit) = (count(main.events.len(), "event"), number(limits::HISTORY_EVENTS as u64));
         format!("It makes {events}, and Standard allows {limit}.")
     });
 
     let (milliseconds, megabytes) = (billed(trace, main), memory(main, &own));
-    let arithmetic =
-        format!("{} s × {megabytes} MB × ${PER_GB_SECOND} per GB-s", decimal(milliseconds as f64 / 1000.0));
+    let arithmetic = format!("{} s × {megabytes} MB × ${PER_GB_SECOND}/GB-s", decimal(milliseconds as f64 / 1000.0));
     let dollars = gb_seconds(milliseconds, megabytes) * PER_GB_SECOND;
-    let express = [requests("Request", 1), Charge { what: "Duration and memory".to_owned(), arithmetic, dollars }];
+    let express = [requests("Request", 1), Charge { what: "Duration".to_owned(), arithmetic, dollars }];
     let express_caveat = format!(
-        "An estimate. The duration is the virtual clock's, where a call takes only its mock's Seconds, rounded up to \
-         {MILLISECONDS_STEP} ms. Memory is {BASE_MEGABYTES} MB + {} of definition + {} given to branches and \
-         iterations, rounded up to {MEGABYTES_STEP} MB.",
+        "An estimate: a call takes only its mock's Seconds, and memory is {BASE_MEGABYTES} MB + {} of definition + {} \
+         given to branches. AWS rounds up to {MILLISECONDS_STEP} ms and {MEGABYTES_STEP} MB.",
         bytes(definition_bytes(main)),
         bytes(own.forked_bytes),
     );
