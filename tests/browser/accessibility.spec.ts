@@ -44,6 +44,32 @@ for (const colorScheme of ["light", "dark"] as const) {
       await audit(page, "broken");
     });
 
+    test("of the drawer's tabs when they are full", async ({ app, page }) => {
+      const Retry = [{ ErrorEquals: ["Busy"] }];
+      const Call = { Type: "Task", Resource: "${Call}", Retry, Assign: { total: 1 }, Next: "Rest" };
+      const mocks = { Call: { 0: { Throw: { Error: "Busy" } }, "*": { Return: 1, Seconds: 2 } } };
+      await app.open({ definition: machine({ Call, Rest: { Type: "Wait", Seconds: 86400, End: true } }), mocks });
+      await app.click("Breakpoint on this state");
+      await auditTabs(page, "Details");
+      await app.tab("History");
+      await page.getByRole("searchbox").fill("nothing has this");
+      await audit(page, "no events");
+    });
+
+    test("of what the editor shows", async ({ app, page }) => {
+      await app.open();
+      await app.box("Definition").getByText("$.total").click();
+      for (const [key, popup] of [["Control+Space", ".cm-tooltip-autocomplete"], ["ControlOrMeta+i", ".description"], ["F2", ".rename"]] as const) {
+        await page.keyboard.press(key);
+        await expect(page.locator(popup)).toBeVisible();
+        await audit(page, key);
+        await page.keyboard.press("Escape");
+      }
+      await app.click("To JSONata");
+      await expect(page.getByRole("button", { name: "Apply" })).toBeEnabled();
+      await audit(page, "To JSONata");
+    });
+
     test("of the dialogs and present mode", async ({ app, page }) => {
       await app.open();
       await app.box("Input").press("Space");
