@@ -32,8 +32,9 @@ use translator::{Assumption, Style, Translator};
 
 /// How many states a note names.
 const MOST_NAMES: usize = 6;
-/// Each runs the workflow again.
+/// Each runs the workflow again, so a long run gets fewer.
 const MOST_RETRIES: usize = 8;
+const MOST_RETRIED_STEPS: usize = 30_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Conversion {
@@ -71,7 +72,8 @@ pub fn convert(workspace: &Workspace, part: &Part, state: Option<&str>) -> Resul
     };
     let mut exact = BTreeSet::new();
     let (mut draft, mut verdict, mut parting) = attempt(&exact);
-    for _ in 0..MOST_RETRIES {
+    let steps = before.trace().map_or(1, |trace| trace.visits.len().max(1));
+    for _ in 0..MOST_RETRIES.min(MOST_RETRIED_STEPS / steps) {
         let Some((step, trace)) = parting.zip(before.trace()) else { break };
         // The input of a branch's first step is made by the Parallel or Map.
         let maker = trace[step].parent.filter(|_| trace[step].previous.is_none()).map(|parent| parent.visit);
