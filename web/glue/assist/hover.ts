@@ -5,7 +5,7 @@ import { type EditorView, type Tooltip, closeHoverTooltips, hasHoverTooltips, ho
 
 import { element } from "../element";
 import { type Description, assistant } from "../host";
-import { goTo, startRenaming } from "./states";
+import { goTo, isRenaming, startRenaming } from "./states";
 
 function draw(view: EditorView, { range, title, text, readings, source, term, state }: Description): HTMLElement {
   const action = (label: string, key: string, onclick: () => void): HTMLElement =>
@@ -31,7 +31,7 @@ function draw(view: EditorView, { range, title, text, readings, source, term, st
 
 async function source(view: EditorView, offset: number): Promise<Tooltip | null> {
   const found: Description | undefined = await view.state.facet(assistant).describe(offset);
-  if (!found) return null;
+  if (!found || isRenaming(view.state)) return null;
   return { pos: found.range.start, end: found.range.end, create: () => ({ dom: draw(view, found) }) };
 }
 

@@ -1,6 +1,6 @@
 // Going to a state, and the small form that renames it.
 
-import { type Extension, StateEffect, StateField } from "@codemirror/state";
+import { type EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
 import { type Command, EditorView, type Tooltip, type TooltipView, closeHoverTooltips, showTooltip } from "@codemirror/view";
 
 import { element } from "../element";
@@ -23,6 +23,10 @@ const form = StateField.define<Tooltip | null>({
     effects.reduce((last, effect) => (effect.is(setForm) ? effect.value : last), docChanged ? null : shown),
   provide: (field) => showTooltip.from(field),
 });
+
+export function isRenaming(state: EditorState): boolean {
+  return state.field(form) !== null;
+}
 
 /** `offset` is where the form appears: at the name, or anywhere in the state. */
 export function startRenaming(view: EditorView, { name }: StateName, offset: number): void {

@@ -23,7 +23,8 @@ impl Translator {
                 let value = self.code(&value);
                 self.test(&value, test, input)?
             }
-            Condition::Jsonata(_) => return Err("It is in JSONata already.".to_owned()),
+            // In a JSONPath state, only a rule that waits for a placeholder compiles to this.
+            Condition::Jsonata(_) => return Err("A rule depends on the value of a placeholder.".to_owned()),
         })
     }
 

@@ -7,6 +7,7 @@ mod choice;
 mod compare;
 mod edit;
 mod filter;
+mod hazard;
 mod intrinsic;
 mod path;
 mod side_by_side;
@@ -27,6 +28,7 @@ pub use side_by_side::Pair;
 
 use crate::{Part, Run, Workspace, run, view::FixView};
 use edit::Members;
+use hazard::Hazards;
 use state::Converter;
 use translator::{Assumption, Style, Translator};
 
@@ -137,7 +139,7 @@ impl Source<'_> {
         let rewriter = Rewriter { text: self.text, notation: self.outline.notation };
         let (mut edits, mut converted): (Vec<Edit>, _) = (Vec::new(), Vec::new());
         let mut assumptions: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        let variables = self.variables();
+        let (variables, hazards) = (self.variables(), Hazards::new(self.text, self.outline));
         for id in self.outline.state_ids().filter(|&id| self.only.is_none_or(|only| only == id)) {
             if self.outline[id].language == QueryLanguage::Jsonata || refused.contains_key(&id) {
                 continue;
@@ -145,6 +147,7 @@ impl Source<'_> {
             let style = if exact.contains(&id) { Style::Exact } else { Style::Idiomatic };
             let mut converter = Converter { rewriter, translator: Translator::new(style) };
             let result = converter.state(&self.definition[id], &self.outline[id].node, !is_whole);
+            let result = result.and_then(|edits| hazards.check(id, &edits).map(|()| edits));
             let Translator { written, assumptions: assumed, .. } = converter.translator;
             let hidden = variables.iter().find(|name| written.contains(&format!("${name}(")));
             match (result, hidden) {

@@ -264,3 +264,31 @@ fn the_two_columns_hold_the_text_before_and_after() {
     let (before, after): (String, String) = conversion.pairs.iter().map(|it| (it.0.concat(), it.1.concat())).unzip();
     assert_eq!((before.as_str(), after), (YAML, conversion.fix.mend(&workspace).unwrap().0));
 }
+
+#[test]
+fn a_state_stays_if_rewriting_it_would_spoil_a_placeholder_or_an_alias() {
+    let definition = r#"StartAt: Kept
+States:
+  Kept:
+    Type: Task
+    Resource: !GetAtt Work.Arn
+    TimeoutSeconds: ${Timeout}
+    Parameters: {name: !Ref Name, text.$: "States.Format('${Stage}-{}', $.n)"}
+    Retry: &retry [{ErrorEquals: [Busy]}]
+    Next: SharesRetry
+  SharesRetry: {Type: Task, Resource: "${Work}", Retry: *retry, ResultPath: null, Next: Path}
+  Path: {Type: Pass, OutputPath: "${Path}", Next: Value}
+  Value: {Type: Pass, Parameters: {a.$: "${Path}"}, Next: Tag}
+  Tag: {Type: Pass, Result: !Ref Name, ResultPath: $.name, Next: Anchor}
+  Anchor: {Type: Pass, Parameters: &both {a.$: $.a}, Next: Alias}
+  Alias: {Type: Pass, Parameters: *both, End: true}
+"#;
+    let conversion = convert(&written(definition, r#"{"n": 1}"#), &Part::Definition, None).unwrap();
+    expect![[r#"
+        Path: Its translation depends on the value of ${Path}.
+        Value: Its translation depends on the value of ${Path}.
+        Tag: Its translation depends on the value of ${Name}.
+        Anchor: It shares its text with another place, through a YAML alias.
+        Alias: It shares its text with another place, through a YAML alias."#]]
+    .assert_eq(&conversion.obstacles.join("\n"));
+}
