@@ -174,6 +174,11 @@ test.describe("seeing why", () => {
     await expect(app.graph).not.toContainText("did not reach");
   });
 
+  test("the graph marks the states that have an error", async ({ app }) => {
+    await app.open({ definition: machine({ First: { Type: "Pass", Next: "Second" }, Second: { Type: "Pass", Next: "Nowhere" } }) });
+    await expect(app.graph.getByRole("img", { name: "has an error" })).toHaveAccessibleName("Second has an error");
+  });
+
   test("each retrier and catcher says why it did or did not match", async ({ app }) => {
     const Call = {
       Type: "Task",
@@ -198,9 +203,11 @@ test.describe("seeing why", () => {
       Ship: { Type: "Pass", Parameters: { "to.$": "$.address" }, End: true },
     };
     await app.open({ definition: machine(states), input: '{"address": "1 Main St"}' });
+    await app.tab("Timeline");
     await app.flow.getByRole("button", { name: 'The run fails in "Ship"' }).click();
     const failure = app.stage("Parameters").locator(".failure");
     await expect(failure).toHaveText(/^States.Runtime.*could not be found in the input.*"Screen" had \$.address in its input/);
+    await expect(failure.locator(".hint")).toBeInViewport();
     await failure.getByRole("button", { name: "put the result at $.result" }).click();
     await expect(app.result).toHaveText('SUCCEEDED {"to":"1 Main St"}');
     await expect(app.box("Definition")).toBeFocused();

@@ -66,17 +66,16 @@ test("it plays at the chosen speed, and waits at a question", async ({ app, page
   await app.open(lesson);
   await app.click("Present");
   await page.clock.pauseAt(Date.now() + 600_000);
-  await press(app, "p");
-  await expect(bar(app).getByRole("button", { name: "Pause" })).toBeVisible();
-  await page.clock.runFor(1500);
-  await expect(bar(app)).toContainText(/Pick, Input(?!Path)/);
-  await press(app, "+", 2);
+  // The fake clock's timers have numbers too large for the page to cancel them by, so all is set before playing.
+  for (const key of ["+", "+", "h", "p"]) await press(app, key);
   await expect(bar(app)).toContainText("4×");
-  await page.clock.runFor(600);
-  await expect(bar(app)).toContainText("Pick, InputPath");
-  await press(app, "h");
+  await expect(bar(app).getByRole("button", { name: "Pause" })).toBeVisible();
+  await page.clock.runFor(400);
+  await expect(bar(app)).toContainText(/Pick, Input(?!Path)/);
+  await page.clock.runFor(200);
+  await expect(bar(app)).toContainText("Pick, InputPath, result hidden");
   for (let seconds = 0; seconds < 5; seconds++) await page.clock.runFor(1000);
-  await expect(bar(app)).toContainText("Pick, Output, result hidden");
+  await expect(bar(app)).toContainText("Pick, InputPath, result hidden");
 });
 
 test("nothing moves for someone who asks for reduced motion", async ({ app, page }) => {

@@ -21,6 +21,7 @@ pub struct Model {
     pub workspace: RwSignal<Workspace>,
     pub problems: RwSignal<Vec<ProblemView>>,
     pub graph: RwSignal<Graph>,
+    pub faulty: RwSignal<Vec<String>>,
     /// Absent until the worker first answers.
     pub outcome: RwSignal<Option<Outcome>>,
     pub is_stale: RwSignal<bool>,
@@ -64,6 +65,7 @@ impl Model {
             workspace: RwSignal::default(),
             problems: RwSignal::default(),
             graph: RwSignal::default(),
+            faulty: RwSignal::default(),
             outcome: RwSignal::default(),
             is_stale: RwSignal::default(),
             is_slow: RwSignal::default(),
@@ -202,6 +204,7 @@ impl Model {
             self.graph.set(graph);
         }
         self.problems.set(overview.problems);
+        set_if_changed(self.faulty, overview.faulty);
         self.outcome.set(Some(overview.outcome));
         self.written.set(overview.written);
         self.convertible.set(overview.convertible);

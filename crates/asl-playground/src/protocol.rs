@@ -114,6 +114,8 @@ pub struct Overview {
     pub problems: Vec<ProblemView>,
     /// Absent if it is the same as the last.
     pub graph: Option<Graph>,
+    /// The names of its states that have an error in them.
+    pub faulty: Vec<String>,
     pub outcome: Outcome,
     /// Present if the run has further to go, for which the page asks with [`Resume`].
     pub progress: Option<Progress>,

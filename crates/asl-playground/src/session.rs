@@ -69,6 +69,9 @@ impl Session {
         let graph = self.redraw();
         self.trees.forget_values();
         let problems = view::problems(&run.problems, &workspace);
+        let errors = problems.iter().filter(|problem| problem.is_error && problem.part == shown);
+        let faulty = errors.filter_map(|error| self.outline.state_at(self.offsets.byte(error.range.start)));
+        let faulty = faulty.map(|state| self.outline[state].name.to_string()).collect();
         let help = view::Help::new(&run, workspace.clone());
         let outcome = Outcome::of(&run, &help, &problems, &mut self.trees);
         let outside = OutsideView::of(&run, &workspace);
@@ -95,7 +98,7 @@ impl Session {
         (self.workspace, self.shown, self.is_stale) = (workspace, shown, is_stale);
         let written = self.trace().iter().flat_map(|trace| trace.written.keys()).map(ToString::to_string).collect();
         let (step, convertible) = (self.seek(Seek::Step(cursor)), self.convertible());
-        Overview { problems, graph, outcome, progress, is_stale, steps, step, written, outside, convertible }
+        Overview { problems, graph, faulty, outcome, progress, is_stale, steps, step, written, outside, convertible }
     }
 
     /// Lays the graph out again, and gives it, only if its structure has changed.

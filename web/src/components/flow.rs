@@ -32,24 +32,27 @@ pub fn DataFlow(size: Size) -> impl IntoView {
     // Another state starts from the top, or at its failure. Another visit to the same one stays put, so that the two
     // can be compared.
     Effect::new(move || {
-        name.track();
+        // Only tracking a memo would never compute it.
+        _ = name.read();
         stages.get_untracked().inspect(|stages| stages.set_scroll_top(0));
-        request_animation_frame(|| glue::bring_into_view(".stage:has(.failure)"));
+        request_animation_frame(|| glue::bring_into_view(".stage .failure"));
     });
     let is_step_over = Presentation::get().is_step_over;
     let body = move || {
-        match model.step.get() {
-        None if model.outcome.read().is_none() => empty("Loading the engine…"),
-        None => empty("Each stage of a state's data appears here once the workflow runs."),
-        Some(step) => view! {
-            <ol class="crumbs">{step.crumbs.into_iter().map(crumb).collect_view()}</ol>
+        let Some(StepView { crumbs, notes, stages: shown, .. }) = model.step.get() else {
+            return empty(match *model.outcome.read() {
+                None => "Loading the engine…",
+                Some(_) => "Each stage of a state's data appears here once the workflow runs.",
+            });
+        };
+        view! {
+            <ol class="crumbs">{crumbs.into_iter().map(crumb).collect_view()}</ol>
             <div class="stages" node_ref=stages class:stale=model.is_stale>
-                <div class="notes" hidden=move || !is_step_over.get()>{step.notes.into_iter().map(note).collect_view()}</div>
-                <ol>{step.stages.into_iter().map(stage).enumerate().map(presented).collect_view()}</ol>
+                <div class="notes" hidden=move || !is_step_over.get()>{notes.into_iter().map(note).collect_view()}</div>
+                <ol>{shown.into_iter().map(stage).enumerate().map(presented).collect_view()}</ol>
             </div>
         }
-        .into_any(),
-    }
+        .into_any()
     };
 
     view! {

@@ -109,6 +109,7 @@ pub fn GraphPane() -> impl IntoView {
                     {move || drawing(model.graph.get(), current, unreached)}
                     <Token />
                 </g>
+                <g class="faults" transform=move || viewport.get().transform()>{move || faults(model)}</g>
             </svg>
             <p class="unreached" aria-live="polite">
                 {move || unreached.get().map(|name| format!("The run did not reach \"{name}\"."))}
@@ -215,6 +216,21 @@ fn node(
         </g>
     }
     .into_any()
+}
+
+/// They are drawn over the graph, which is dimmed while there are any.
+fn faults(model: Model) -> AnyView {
+    let (graph, faulty) = (model.graph.read(), model.faulty.read());
+    let mark = |&Node { rect, ref name, .. }: &Node| {
+        view! {
+            <g role="img" aria-label=format!("{name} has an error")>
+                {rectangle("", rect, 8.0)}
+                <circle cx=rect.x + rect.width - 1.0 cy=rect.y + 1.0 r="8" />
+                <path class="glyph" transform=format!("translate({} {}) scale(0.65) translate(-8 -8)", rect.x + rect.width - 1.0, rect.y + 1.0) d=icon::ALERT />
+            </g>
+        }
+    };
+    graph.nodes.iter().filter(|node| faulty.contains(&node.name)).map(mark).collect_view().into_any()
 }
 
 /// Goes to a state's next visit or, if it has none, to its text.

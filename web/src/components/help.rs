@@ -52,9 +52,7 @@ fn advice(HintView { text, topic }: HintView) -> AnyView {
         view! {
             <button class="fix" on:click=move |_| model.apply(&fix)>
                 {icon(icon::WAND)}
-                <span>{title}</span>
-                " "
-                {succeeds.then(|| view! { <small title="With this fix, the run succeeds">"succeeds"</small> })}
+                <span>{title} " " {succeeds.then(|| view! { <small>"✓ run succeeds"</small> })}</span>
             </button>
         }
     };
@@ -62,7 +60,7 @@ fn advice(HintView { text, topic }: HintView) -> AnyView {
         <div class="advice">
             {icon(icon::BULB)}
             <p class="hint sentence">{sentence(&text)}</p>
-            <div class="fixes">{move || offers.get().into_iter().map(button).collect_view()}</div>
+            <div class="fixes" hidden=topic.is_none()>{move || offers.get().into_iter().map(button).collect_view()}</div>
         </div>
     }
     .into_any()

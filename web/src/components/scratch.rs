@@ -51,7 +51,7 @@ pub fn scratch() -> AnyView {
                 {icon(icon::PROMPT)}
                 <input
                     aria-label="Try an expression"
-                    placeholder="Try a path or JSONata, or click a value to trace it"
+                    placeholder="Try an expression, or click a value to trace it"
                     spellcheck="false"
                     autocomplete="off"
                     autocapitalize="off"

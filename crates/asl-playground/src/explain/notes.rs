@@ -1,13 +1,14 @@
 //! Mistakes that do not fail the run, noted on the step that makes them.
 
 use asl_engine::Way;
-use asl_query::{Expression, Template};
+use asl_query::Expression;
 use asl_syntax::{PathField, StateKind};
 use asl_value::{Location, Step, Value};
 
 use super::{
     Advice, Doc, Origin, Scene, clauses,
     making::Making,
+    reading::Reads,
     remedy::{Change, Remedy},
     rules::{Comparison, operator_of},
     scene::{key, under},
@@ -35,9 +36,9 @@ impl Scene<'_> {
                     break;
                 }
                 let place = [field.location(), self.as_written(location.clone())].concat();
-                notes.extend(made.at(&location).and_then(|value| self.unwrapped(place, expression, value)));
+                notes.extend(made.at(&location).and_then(|value| self.unwrapped(place.clone(), expression, value)));
                 notes.extend(self.parsed_cause(expression, reads));
-                notes.extend((doc == Doc::Output).then(|| self.old_variable(expression)).flatten());
+                notes.extend(self.old_variable(doc, &place, expression, reads));
             }
         }
         notes.truncate(MAX_NOTES);
@@ -125,7 +126,7 @@ impl Scene<'_> {
         )
     }
 
-    fn parsed_cause(self, expression: &Expression, reads: super::reading::Reads) -> Option<Advice> {
+    fn parsed_cause(self, expression: &Expression, reads: Reads) -> Option<Advice> {
         parses(expression.text()).then_some(())?;
         let (doc, location) = self.sources(self.readings(expression, reads)).into_iter().next()?;
         let trail = self.spot(doc, location).short_trail();
@@ -134,18 +135,34 @@ impl Scene<'_> {
         })
     }
 
-    fn old_variable(self, expression: &Expression) -> Option<Advice> {
-        let (Expression::Jsonata(jsonata), Making::Fill { template: Template::Object(_) | Template::Literal(_), .. }) =
-            (expression, self.making(Doc::Assigned))
-        else {
-            return None;
+    /// A variable that is read while the same state gives it another value.
+    fn old_variable(self, doc: Doc, place: &[Step], expression: &Expression, reads: Reads) -> Option<Advice> {
+        let assigned = self.visit.assigned.as_ref().filter(|_| doc != Doc::Arguments)?;
+        let Making::Fill { template, .. } = self.making(Doc::Assigned) else { return None };
+        let variables = |expression: &Expression| {
+            let read = self.readings(expression, reads).into_iter().filter(|reading| reading.doc == Doc::Variables);
+            read.filter_map(|reading| reading.wanted.into_iter().next()).collect::<Vec<Step>>()
         };
-        jsonata.reads().iter().find_map(|read| {
-            let (old, new) = (self.visit.variables.get(&read.variable)?, self.visit.assigned.as_ref()?.get(&read.variable)?);
-            (old != new).then(|| {
-                let name = code(format!("${}", read.variable));
-                Advice::new(format!("`Output` reads {name} as it was on entry: {}. The value that `Assign` gives it is for later states.", describe(old)))
-            })
+        // A counter, a running total and a plain copy such as `previous: $current` all mean the old value.
+        let builds_on_itself = |variable: &Step| {
+            let mut own = template.expressions().into_iter().filter(|(at, _)| at.first() == Some(variable));
+            own.any(|(_, expression)| variables(expression).contains(variable))
+        };
+        let read = variables(expression);
+        if doc == Doc::Assigned && (self.copied(expression, reads, &[]).is_some() || read.iter().any(builds_on_itself))
+        {
+            return None;
+        }
+        read.into_iter().find_map(|variable| {
+            let Step::Key(name) = &variable else { return None };
+            let old = self.visit.variables.get(name).filter(|old| assigned.get(name).is_some_and(|new| new != *old))?;
+            let text = format!(
+                "`{}` reads {} as it was on entry: {}. The value that this state gives it is for later states.",
+                if doc == Doc::Assigned { "Assign" } else { "Output" },
+                code(format!("${name}")),
+                describe(old)
+            );
+            Some(Advice::new(text).offer(self.inline(place, name).filter(|_| !builds_on_itself(&variable))))
         })
     }
 }

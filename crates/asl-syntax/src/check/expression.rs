@@ -150,12 +150,13 @@ impl Checker<'_> {
         }
         if let Some(call) = as_array_length(path.text()) {
             self.report(Code::FailsAtRunTime, node.span, "AWS's JSONPath has no length()", |d| {
-                let d =
-                    d.hint(format!("It looks for a key named length(), and fails. Use {call}, or JSONata's $count."));
+                let hint = |place| {
+                    format!("It looks for a key named length(), and fails. Use {call}{place}, or JSONata's $count.")
+                };
                 match site.member.key.as_str() {
-                    "Variable" => self.offer_preceding_pass(d, node),
-                    key if key.ends_with(".$") => d.fix(self.change(node.span, &call)),
-                    _ => d,
+                    "Variable" => self.offer_preceding_pass(d.hint(hint("")), node),
+                    key if key.ends_with(".$") => d.hint(hint("")).fix(self.change(node.span, &call)),
+                    _ => d.hint(hint(" under a .$ key of Parameters")),
                 }
             });
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use asl_engine::{Ending, ExecutionId, Field, Section, VisitId, limits};
 use asl_syntax::{Dynamic, MachineType, StateKind, Wait};
-use asl_value::{Value, object};
+use asl_value::{Location, Value, object};
 
 use super::Advice;
 use crate::{
@@ -73,17 +73,32 @@ impl<'a> Scene<'a> {
         let Some(merged) = self.document(Doc::Merged).filter(|_| field.is_none()) else {
             return advice.and(Advice::new("Keep large data in S3, and pass its key."));
         };
-        let (mut location, mut node) = (Vec::new(), &merged);
-        while let Some((step, child)) = node.children().find(|(_, child)| child.size() * 2 > merged.size()) {
-            location.push(step);
-            node = child;
-        }
+        let (location, node) = bulk(&merged);
         let largest = (!location.is_empty())
             .then(|| Advice::new(format!("{} alone is {} bytes.", code(json_path("$", &location)), node.size())));
+        let largest = self.large_iteration(node).or(largest);
         let selector = if self.is_jsonata() { "Output" } else { "ResultSelector" };
         let text =
             format!("Keep only what later states need with `{selector}`, or keep large data in S3 and pass its key.");
         advice.and(largest).and(Advice::new(text).offer(self.does_work().then(|| self.discard_result())))
+    }
+
+    /// A Map's result is large because of what each iteration returns, and is best cut down there.
+    fn large_iteration(self, bulk_of_output: &Value) -> Option<Advice> {
+        let is_result =
+            matches!(self.state.kind, StateKind::Map(_)) && self.visit.result.as_ref() == Some(bulk_of_output);
+        let branches = &self.visit.fork().filter(|_| is_result)?.branches;
+        let outputs = branches.iter().filter_map(|branch| Some((branch.status.output()?, branch.last_visit?)));
+        let (output, last) = outputs.max_by_key(|(output, _)| output.size())?;
+        let (location, _) = bulk(output);
+        let mostly =
+            if location.is_empty() { String::new() } else { format!(", mostly {}", code(json_path("$", &location))) };
+        Some(Advice::new(format!(
+            "It gathers the outputs of {}, and {} ends each with up to {} bytes{mostly}.",
+            count(branches.len(), "iteration"),
+            self.to(last).name(),
+            output.size()
+        )))
     }
 
     pub(super) fn history_limit(self) -> Advice {
@@ -144,4 +159,14 @@ impl<'a> Scene<'a> {
         });
         Some(advice.and(choice.and_then(|choice| choice.decided_by())).and(wait))
     }
+}
+
+/// The deepest node that is more than half of a document.
+fn bulk(document: &Value) -> (Location, &Value) {
+    let (mut location, mut node) = (Vec::new(), document);
+    while let Some((step, child)) = node.children().find(|(_, child)| child.size() * 2 > document.size()) {
+        location.push(step);
+        node = child;
+    }
+    (location, node)
 }

@@ -1,6 +1,7 @@
 //! Errors that a Task, a Choice or a Fail state raised, and why nothing handled them.
 
 use asl_engine::{Ending, Failure, Reason, Section, Source, Status, Way, limits};
+use asl_query::Problem;
 use asl_syntax::StateKind;
 use asl_value::{Step, Value, object};
 
@@ -73,7 +74,10 @@ impl Scene<'_> {
                 let names: Vec<_> =
                     scene.state.catchers.iter().flat_map(|catcher| catcher.error_equals.clone()).collect();
                 let text = format!("The `Catch` of {} does not apply. {}", scene.name(), mismatch(&names, failure));
-                Advice::new(text).offer(scene.widen_catcher(failure))
+                let is_missing = matches!(&failure.reason, Reason::Query(error) if matches!(error.problem, Problem::NotFound { .. }));
+                let instead = is_missing
+                    .then(|| Advice::new("To allow for a missing field, test `IsPresent` in a Choice before it."));
+                Advice::new(text).and(instead).offer(scene.widen_catcher(failure))
             }
             None if matches!(failure.reason, Reason::Task | Reason::Timeout | Reason::HeartbeatTimeout)
                 && !failure.is_uncatchable() =>

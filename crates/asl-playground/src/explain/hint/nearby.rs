@@ -34,7 +34,17 @@ impl Site<'_> {
         if json_in(&gap.node).is_some_and(|held| held.at(&gap.rest).is_some()) {
             return Some((self.inside_string(reading, gap), true));
         }
-        if let Some(holder) = holder_of(&gap.node, &gap.rest) {
+        if gap.node.as_str().is_some() && gap.reached.location.last() == Some(&key("Cause")) {
+            return found(
+                "A `Cause` is text, and only some errors put JSON in it. Read it whole, as",
+                doc,
+                &gap.reached.location,
+                true,
+            );
+        }
+        // A path into a `Cause` leads nowhere even in the right place, and that is the next thing to mend.
+        let cause = || holder_of(&gap.node, &gap.rest[..1]).filter(|_| gap.rest[0] == key("Cause"));
+        if let Some(holder) = holder_of(&gap.node, &gap.rest).or_else(cause) {
             let location = gap.reached.inside(&holder).inside(&gap.rest).location;
             let hops = scene.spot(doc, location.clone()).trail().hops;
             let placing = hops.iter().find(|hop| hop.field.is_some_and(|field| field.name == "ResultPath"));

@@ -5,7 +5,7 @@ use asl_syntax::{StateKind, StateOutline};
 use asl_value::{Step, Text};
 
 use super::{Advice, Site};
-use crate::explain::{Doc, making::Making, origin::part, remedy::Remedy, spelling::code};
+use crate::explain::{Doc, Scene, making::Making, origin::part, remedy::Remedy, spelling::code};
 
 impl Site<'_> {
     pub(super) fn unassigned(&self, name: &Text) -> Advice {
@@ -26,7 +26,7 @@ impl Site<'_> {
         if assigns(scene.written, name) {
             let text =
                 "A state sees variables as they were on entry: what it assigns can be read from the next state on.";
-            return advice.and(Advice::new(text).offer(self.inline(&at, &variable)));
+            return advice.and(Advice::new(text).offer(scene.inline(&self.place, name)));
         }
         let outline = scene.outline();
         let is_visible = |state: &StateOutline| {
@@ -48,22 +48,25 @@ impl Site<'_> {
             }
         })
     }
+}
 
-    /// Reads what the state's own `Assign` gives the variable.
-    fn inline(&self, at: &[Step], variable: &str) -> Option<Remedy> {
-        let Making::Fill { template, .. } = self.scene.making(Doc::Assigned) else { return None };
-        let source = match part(template, at)? {
+impl Scene<'_> {
+    /// Has the expression at `place` read what the state's own `Assign` gives a variable.
+    pub(in crate::explain) fn inline(self, place: &[Step], name: &Text) -> Option<Remedy> {
+        let Making::Fill { template, .. } = self.making(Doc::Assigned) else { return None };
+        let at = [Step::Key(name.clone())];
+        let source = match part(template, &at)? {
             (Template::Expression(Expression::Jsonata(jsonata)), _) if jsonata.as_plain_path().is_none() => {
                 format!("({})", jsonata.source())
             }
             (Template::Expression(expression), _) => expression.text().to_owned(),
-            (Template::Literal(value), inside) if self.scene.is_jsonata() => value.at(inside)?.to_json(),
+            (Template::Literal(value), inside) if self.is_jsonata() => value.at(inside)?.to_json(),
             _ => return None,
         };
         Some(
-            self.scene.remedy(
+            self.remedy(
                 format!("Use {} here too", code(&source)),
-                self.scene.substitute(&self.place, variable, &source),
+                self.substitute(place, &format!("${name}"), &source),
             ),
         )
     }

@@ -123,6 +123,16 @@ fn mistakes() -> Vec<(&'static str, Workspace)> {
             jsonata(&format!(r#""Use": {{"Assign": {{"total": "{{% $states.input.n + 1 %}}"}}, "Output": "{{% $total %}}", {PASS}}}"#)).input(r#"{"n": 1}"#),
         ),
         (
+            "18. Assign reads the old value",
+            jsonata(&format!(
+                r#""Begin": {{"Type": "Pass", "Assign": {{"total": 0, "turn": 0}}, "Next": "Sum"}},
+                   "Sum": {{"Type": "Pass", "Next": "Use", "Assign": {{"turn": "{{% $turn + 1 %}}", "last": "{{% $total %}}",
+                           "total": "{{% $states.input.n * 2 %}}", "tax": "{{% $total / 10 %}}"}}}},
+                   "Use": {{"Output": "{{% [$last, $tax] %}}", {PASS}}}"#
+            ))
+            .input(r#"{"n": 25}"#),
+        ),
+        (
             "18. A variable in a Distributed Map",
             jsonata(&format!(
                 r#""Set": {{"Type": "Pass", "Assign": {{"rate": 2}}, "Next": "Each"}},
@@ -134,6 +144,10 @@ fn mistakes() -> Vec<(&'static str, Workspace)> {
             "19. Too much data",
             machine(r#""Call": {"Type": "Task", "Resource": "fn", "ResultPath": "$.copy", "OutputPath": "$", "Next": "Done"}, "Done": {"Type": "Pass", "Result": "ok", "End": true}"#)
                 .input(&format!(r#"{{"members": "{}"}}"#, "x".repeat(140_000))),
+        ),
+        (
+            "19. A Map gathers too much",
+            jsonata(&map(r#""Items": "{% [1..30] %}""#, &format!(r#""Output": {{"id": 1, "photo": "{{% $pad('', 9000) %}}"}}, {PASS}"#))),
         ),
         (
             "19. Too many events",

@@ -81,3 +81,27 @@ fn backticks_mark_code_and_a_pair_of_them_can_hold_one() {
     let spans = [(false, "Use "), (true, "$.a"), (false, " or "), (true, "$x.`a b`"), (false, ", not ` alone")];
     assert_eq!(code_spans("Use `$.a` or `` $x.`a b` ``, not ` alone"), spans);
 }
+
+#[test]
+fn a_handler_that_reads_into_a_moved_cause_is_mended_one_fix_at_a_time() {
+    let mut workspace = machine(
+        r#""Ship": {"Type": "Task", "Resource": "fn", "Catch": [{"ErrorEquals": ["States.ALL"], "Next": "Report"}], "End": true},
+           "Report": {"Type": "Pass", "Parameters": {"order.$": "$.order", "why.$": "$.Cause.errorMessage"}, "End": true}"#,
+    )
+    .input(r#"{"order": 7}"#)
+    .mocks(r#"{"Ship": {"*": {"Throw": {"Error": "Lost", "Cause": "no street"}}}}"#);
+    let mut titles = Vec::new();
+    while let Some(hint) = help_on_screen(&workspace).filter(|_| titles.len() < 5) {
+        titles.push(hint.offers[0].fix.title.clone());
+        workspace = mended(&workspace, &hint.offers[0]);
+    }
+    let moves = [
+        "Keep the input, and put the error at `$.error`",
+        "Read `$.error.Cause.errorMessage` instead",
+        "Read `$.error.Cause` instead",
+    ];
+    assert_eq!(
+        (titles, outcome(&workspace)),
+        (moves.map(String::from).into(), r#"{"order":7,"why":"no street"}"#.into())
+    );
+}
