@@ -1,3 +1,5 @@
+import { readdirSync } from "node:fs";
+
 import { type Locator, expect } from "@playwright/test";
 
 import { type Playground, machine, test } from "./playground";
@@ -215,6 +217,16 @@ test.describe("seeing why", () => {
     await expect(app.result).toContainText("FAILED");
   });
 });
+
+for (const puzzle of readdirSync("lessons/puzzles")) {
+  test(`the mistake of puzzle ${puzzle} is explained on the screen, at most one click away`, async ({ app, page }) => {
+    await page.goto(`#puzzle=${puzzle.replace(/^\d+-/, "")}`);
+    const [hint, lead] = [page.locator(".flow .hint, .first-problem .hint").first(), app.flow.getByRole("button", { name: "See why" })];
+    await expect(hint.or(lead).first()).toBeVisible();
+    if (await lead.isVisible()) await lead.click();
+    await expect(hint).toBeInViewport();
+  });
+}
 
 test("a Map of 2,000 items in a 256 KiB document draws only what is in view", async ({ app }) => {
   const items = Array.from({ length: 2000 }, (_, id) => ({ id, text: "x".repeat(108) }));

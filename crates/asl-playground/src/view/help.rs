@@ -56,7 +56,7 @@ pub struct Help {
 impl Help {
     pub fn new(run: &Run, workspace: Workspace) -> Help {
         // The problems of an invalid workspace come with their own fixes.
-        let Some(trace) = run.trace() else { return Help::default() };
+        let Some(trace) = run.trace().filter(|_| run.status() != RunStatus::Running) else { return Help::default() };
         // The edit pays for this, so that the first step to a Map does not.
         run.memory.forks(trace);
         let lead = match run.status() {

@@ -70,9 +70,9 @@ fn result_path_marks_what_it_adds_to_the_raw_input() {
         "",
         0,
         expect![[r#"
-            Input (The raw input, which `ResultPath` comes back to.) => {"a": 1, "b": {"d": 2}}
+            Input (The execution's input. `ResultPath` comes back to it.) => {"a": 1, "b": {"d": 2}}
             InputPath $.a (Keeps only this part of the input.) => 1 -$.b
-            Task result (No mock, so the Task echoed its input) => 1
+            Task result (No mock, so the Task echoed its input.) => 1
             ResultPath $.b.c (Puts the result into the raw input.) => { "a": 1, "b": { "d": 2, +"c": 1 } }
             Output (The data gains `$.b.c`.) => { "a": 1, "b": { "d": 2, +"c": 1 } }
         "#]],
@@ -92,10 +92,10 @@ fn a_catchers_stages_follow_the_one_that_failed() {
         THROWS,
         0,
         expect![[r#"
-            Input (The raw input, which `ResultPath` comes back to.) => {}
+            Input (The execution's input. `ResultPath` comes back to it.) => {}
             Retry (2 attempts) ["Oops: no +0 s", "Oops: no +1 s"]
-            Task result (From the mock) fails with Oops [("Retrier 1", Failed), ("Catcher 1", Yes)]
-            Catch States.ALL => {"Error": "Oops", "Cause": "no"}
+            Task result (From the mock.) fails with Oops [("Retrier 1", Failed), ("Catcher 1", Yes)]
+            Catch States.ALL (The error takes the place of a result.) => {"Error": "Oops", "Cause": "no"}
             ResultPath $.error (Puts the error into the raw input.) => { +"error": {"Error": "Oops", "Cause": "no"} }
             Output (The data gains `$.error`.) => { +"error": {"Error": "Oops", "Cause": "no"} }
         "#]],
@@ -114,9 +114,9 @@ fn a_catcher_can_itself_fail() {
         THROWS,
         0,
         expect![[r#"
-            Input (The raw input, which `ResultPath` comes back to.) => 7
-            Task result (From the mock) fails with Oops [("Catcher 1", Yes)]
-            Catch Oops => {"Error": "Oops", "Cause": "no"}
+            Input (The execution's input. `ResultPath` comes back to it.) => 7
+            Task result (From the mock.) fails with Oops [("Catcher 1", Yes)]
+            Catch Oops (The error takes the place of a result.) => {"Error": "Oops", "Cause": "no"}
             ResultPath $.error fails with States.ReferencePathConflict
         "#]],
     );
@@ -131,9 +131,9 @@ fn a_field_with_no_stage_gets_one_when_it_fails() {
         "",
         0,
         expect![[r#"
-        Input => {}
-        TimeoutSecondsPath $.gone fails with States.Runtime
-    "#]],
+            Input (The execution's input.) => {}
+            TimeoutSecondsPath $.gone fails with States.Runtime
+        "#]],
     );
 }
 
@@ -145,7 +145,7 @@ fn a_choice_lists_the_rules_that_it_tried() {
         "",
         1,
         expect![[r#"
-            Input => {"n": 3}
+            Input (The output of "A".) => {"n": 3}
             Choices (The first rule that is true decides.) [("A", No), ("C", Yes)]
             Output (The same as the input.) => {"n": 3}
         "#]],
@@ -163,7 +163,7 @@ fn a_rule_that_cannot_be_evaluated_is_the_stage_that_failed() {
         "",
         0,
         expect![[r#"
-            Input => {}
+            Input (The execution's input.) => {}
             Choices (The first rule that is true decides.) [("B", No), ("B", Failed), ("B", Skipped)] fails with States.Runtime
         "#]],
     );
@@ -181,9 +181,9 @@ fn a_branchs_failure_is_shown_with_the_branches() {
         "",
         0,
         expect![[r#"
-        Input => {}
-        Branches (2 in all. Click one to step into it.) ["Cancelled", "Oops"] fails with Oops
-    "#]],
+            Input (The execution's input.) => {}
+            Branches (2 in all. Click one to step into it.) ["Cancelled", "Oops"] fails with Oops
+        "#]],
     );
 }
 
@@ -195,9 +195,9 @@ fn a_cancelled_state_ends_where_it_was_cancelled() {
         "",
         1,
         expect![[r#"
-        Input => {}
-        Seconds 9 (Cancelled here)
-    "#]],
+            Input (Passed in by "A".) => {}
+            Seconds 9 (Cancelled here)
+        "#]],
     );
 }
 

@@ -16,10 +16,14 @@ impl Flow<'_> {
         let mut plans = std::mem::take(&mut self.finished);
         let mut sources = plans.iter().flat_map(|plan| &plan.account.wires).flat_map(|wire| &wire.sources);
         if let Some(&(context, _)) = sources.find(|(doc, _)| matches!(doc, Doc::Context(_))) {
-            plans.insert(1, self.making(Plan::named("Context"), context).toned(Tone::Plain));
+            plans.insert(
+                1,
+                self.making(Plan::named("Context").noted("What the state is told about the run."), context)
+                    .toned(Tone::Plain),
+            );
         }
         if plans.iter().any(|plan| plan.account.merges) {
-            plans[0].stage.note = Some("The raw input, which `ResultPath` comes back to.".to_owned());
+            plans[0].stage.note.get_or_insert_default().push_str(" `ResultPath` comes back to it.");
         }
         let wires: Vec<Vec<Wire>> = plans.iter_mut().map(|plan| std::mem::take(&mut plan.account.wires)).collect();
         let mut first = 0;

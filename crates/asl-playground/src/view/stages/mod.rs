@@ -99,9 +99,15 @@ impl Flow<'_> {
     }
 
     fn entry(&mut self) {
-        self.add_making(Plan::named("Input"), Doc::Input);
+        let Scene { trace, visit, .. } = self.scene;
+        let source = match (visit.previous, visit.parent) {
+            (Some(previous), _) => format!("The output of \"{}\".", trace.state(previous).name),
+            (None, Some(parent)) => format!("Passed in by \"{}\".", trace.state(parent.visit).name),
+            (None, None) => "The execution's input.".to_owned(),
+        };
+        self.add_making(Plan::named("Input").noted(source), Doc::Input);
         if !self.scene.visit.variables.is_empty() {
-            self.add_making(Plan::named("Variables"), Doc::Variables);
+            self.add_making(Plan::named("Variables").noted("As they were on entry."), Doc::Variables);
         }
         if self.is_jsonpath() && !matches!(self.scene.state.kind, StateKind::Fail { .. }) {
             self.add_making(
@@ -133,7 +139,7 @@ impl Flow<'_> {
 
     fn catch(&mut self, index: usize) {
         let plan = Plan::named("Catch").labelled(self.scene.written.label(TransitionKind::Catch(index)));
-        self.add_making(plan.toned(Tone::Warn), Doc::Error);
+        self.add_making(plan.noted("The error takes the place of a result.").toned(Tone::Warn), Doc::Error);
         if self.is_jsonpath() {
             self.result_path(Section::Catch(index), "the error", true);
         }
@@ -155,7 +161,7 @@ impl Flow<'_> {
             self.making_if(was_taken, if is_written { output } else { Plan::named("Output") }, Doc::Output);
         if !is_written {
             output.account = self.scene.net_effect();
-            output.stage.note = (!self.is_jsonpath()).then(|| format!("By default, {default}"));
+            output.stage.note = (!self.is_jsonpath()).then(|| format!("By default, {default}."));
         }
         self.add(output.toned(Tone::Good));
     }

@@ -131,8 +131,8 @@ impl Flow<'_> {
             let stage = &mut last.stage;
             let was_default = std::mem::take(&mut stage.is_default);
             (last.document, last.account.sentence) = (None, None);
-            // What a default stands for is beside the point once it has failed.
-            stage.note.take_if(|_| was_default);
+            // A stage that made nothing did not do what its note says, unless that is about its work.
+            stage.note.take_if(|_| was_default || (last.doc.is_some() && self.scene.visit.call().is_none()));
             match (failure, &self.scene.visit.ending) {
                 (Some(failure), _) => {
                     stage.tone = Tone::Bad;

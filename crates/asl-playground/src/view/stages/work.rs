@@ -24,7 +24,11 @@ impl Flow<'_> {
                     self.arguments();
                     let plan = self.field(Section::State, "Result");
                     self.add_making(
-                        if plan.is_written { Plan::named("Result") } else { plan.or_default("", "the input") },
+                        if plan.is_written {
+                            Plan::named("Result").noted("A fixed value, taken as it is written.")
+                        } else {
+                            plan.or_default("", "the input")
+                        },
                         Doc::Result,
                     );
                 }
@@ -37,7 +41,10 @@ impl Flow<'_> {
             StateKind::Parallel { .. } => {
                 self.arguments();
                 self.fork("Branches");
-                self.add_making(Plan::named("Result"), Doc::Result);
+                self.add_making(
+                    Plan::named("Result").noted("An array of the branches' outputs, in order."),
+                    Doc::Result,
+                );
             }
             StateKind::Map(map) => {
                 self.items(map);
@@ -45,7 +52,11 @@ impl Flow<'_> {
                 self.add_if_written(
                     self.field(Section::State, "ResultWriter").reached(self.scene.visit.result.is_some()),
                 );
-                self.add_making(Plan::named("Result"), Doc::Result);
+                let note = match map.result_writer {
+                    Some(_) => "What `ResultWriter` gave.",
+                    None => "An array of the iterations' outputs, in order.",
+                };
+                self.add_making(Plan::named("Result").noted(note), Doc::Result);
             }
         }
     }
@@ -67,11 +78,11 @@ impl Flow<'_> {
         }
         let plan = self.making(Plan::named("Task result"), Doc::Result);
         self.add(match self.scene.visit.call().and_then(|call| call.source) {
-            Some(Source::Mock) => plan.noted("From the mock"),
-            Some(Source::Echo) => plan.noted("No mock, so the Task echoed its input").toned(Tone::Warn),
-            Some(Source::Sample) => plan.noted("No mock, so this is a sample response").toned(Tone::Warn),
-            Some(Source::Person) => plan.noted("Your answer"),
-            Some(Source::Execution) => plan.noted("From another execution"),
+            Some(Source::Mock) => plan.noted("From the mock."),
+            Some(Source::Echo) => plan.noted("No mock, so the Task echoed its input.").toned(Tone::Warn),
+            Some(Source::Sample) => plan.noted("No mock, so this is a sample response.").toned(Tone::Warn),
+            Some(Source::Person) => plan.noted("Your answer."),
+            Some(Source::Execution) => plan.noted("From another execution."),
             None => plan,
         });
     }
@@ -144,7 +155,10 @@ impl Flow<'_> {
             let mut selector = self.making(selector, Doc::Inputs).reached(has_items);
             selector.document = None;
             self.add(selector);
-            self.add(Plan { account: Default::default(), ..batches });
+            self.add(
+                Plan { account: Default::default(), ..batches }
+                    .noted("Groups the items, and gives each child one batch."),
+            );
         } else {
             self.add_making(selector, Doc::Inputs);
         }

@@ -7,6 +7,7 @@ use crate::view::shorten;
 
 /// A container is written on one line if it fits in this many characters, and is previewed in as many if it is folded.
 pub(super) const LINE: usize = 48;
+const MIN_STRING: usize = 12;
 pub(super) const MAX_STRING: usize = 2000;
 
 #[derive(Default)]
@@ -51,7 +52,7 @@ impl Line {
                     let marked = marked.child(&step);
                     self.inside.push(position);
                     self.key(Some(&step), &marked);
-                    let is_whole = self.value(child, LINE, &marked);
+                    let is_whole = self.value(child, self.room.max(MIN_STRING), &marked);
                     self.inside.pop();
                     is_whole
                 });

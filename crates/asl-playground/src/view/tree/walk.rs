@@ -99,7 +99,9 @@ impl<'a> Walk<'a> {
                 line.push(Token::Punctuation, opener, marked);
                 return aside;
             }
-            line.room = LINE;
+            // Of a backdrop, only what is read is worth the room.
+            let is_hidden = self.document.marks.is_backdrop && !is_short && marked.wires.is_empty();
+            line.room = if is_hidden { 0 } else { LINE };
             let is_whole = line.value(value, if held.is_some() { LINE / 2 } else { MAX_STRING }, marked);
             line.push(Token::Punctuation, comma, &Marked::default());
             let noun = if value.as_array().is_some() { "item" } else { "key" };
