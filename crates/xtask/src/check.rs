@@ -28,6 +28,10 @@ fn playwright(sh: &Shell, arguments: &[&str]) -> Result<()> {
 pub fn lint(sh: &Shell) -> Result<()> {
     cmd!(sh, "cargo fmt --all --check").run()?;
     cmd!(sh, "cargo clippy --workspace --all-targets -- --deny warnings").run()?;
+    cmd!(sh, "cargo fmt --manifest-path fuzz/Cargo.toml --check").run()?;
+    // Without its default feature, nothing compiles libFuzzer.
+    let fuzz = "--manifest-path fuzz/Cargo.toml --target-dir target --no-default-features".split(' ');
+    cmd!(sh, "cargo clippy {fuzz...} -- --deny warnings").run()?;
     let (wasm, target) = (tools::wasm_shell(sh)?, tools::WASM_TARGET);
     cmd!(wasm, "cargo clippy --package web --package asl-wasm --target {target} -- --deny warnings").run()?;
     tools::node_modules(sh)?;
