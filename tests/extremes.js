@@ -79,7 +79,7 @@ export const EXTREMES = [
   ["99,999,999 retries", { definition: machine({ A: task({ Retry: RETRY }) }), mocks: THROWS }, /FAILED.*history events/],
   ["99,999,999 retries in Express", { definition: machine({ A: task({ Retry: RETRY }) }), mocks: THROWS, type: "EXPRESS" }, /STOPPED.*250000 events/],
   ["a machine that starts itself", { definition: machine({ A: ITSELF }) }, /STOPPED.*50 deep/],
-  ["a machine that starts itself from deep inside", { definition: parallels(60, ITSELF) }, /STOPPED.*deep/],
+  ["a machine that starts itself from deep inside", { definition: parallels(60, ITSELF) }, /STOPPED.*the deepest that the playground goes/],
   ["results that share one large output", { definition: distributed({ LARGE }), input: zeros(2000) }, /FAILED.*DataLimitExceeded/],
   ["the same, written to S3", { definition: distributed({ LARGE }, { ResultWriter: { ...WRITER, WriterConfig: { Transformation: "COMPACT" } } }), input: zeros(2000) }, /STOPPED.*256 MiB/],
   ["a filter that pairs two long arrays", { definition: machine({ A: { ...PASS, InputPath: "$[?(@.a anyof @.b)]" } }), input: `{"a":${zeros(60_000)},"b":${zeros(60_000).replaceAll(0, 1)}}` }, /STOPPED.*more work/],

@@ -82,15 +82,17 @@ test("an edit replaces a worker that does not answer", async ({ app, page }) => 
 
 test("every extreme gets its answer and can be looked through, and the next run works", async ({ app, page }) => {
   test.slow();
-  await app.open();
+  const before = { definition: machine({ Only: { Type: "Pass", Result: "the one before", End: true } }) };
+  await app.open(before);
   for (const [name, workspace, ending] of EXTREMES) {
     await test.step(name, async () => {
       await page.goto(link(workspace));
+      await expect(app.result).not.toContainText("the one before");
       await expect(app.result).toContainText(ending);
       if (await page.getByRole("button", { name: "Last step" }).isEnabled()) await app.click("Last step");
       for (const tab of ["Timeline", "History", "Variables", "Limits and cost", "Outcome"]) await app.tab(tab);
-      await page.goto(link({ definition: machine({ Next: { Type: "Pass", Result: name, End: true } }) }));
-      await expect(app.result).toHaveText(`SUCCEEDED ${JSON.stringify(name)}`);
+      await page.goto(link(before));
+      await expect(app.result).toHaveText('SUCCEEDED "the one before"');
     });
   }
 });

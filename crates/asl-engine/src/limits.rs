@@ -24,6 +24,8 @@ pub mod playground {
     pub const MEMORY_BYTES: u64 = 512 << 20;
     /// Executions that start executions.
     pub const EXECUTION_DEPTH: usize = 50;
+    /// States inside states, through all those executions. Cancelling them recurses, so this bounds the stack.
+    pub const STATE_DEPTH: usize = 200;
     /// The branches of a fork can share one large output, so together they take little memory until they are printed.
     pub const RESULT_BYTES: usize = 256 << 20;
     /// For one Map Run.

@@ -22,3 +22,20 @@ pub fn read(bytes: usize) {
 pub fn total() -> u64 {
     STEPS.get()
 }
+
+/// The steps that matching may take: at worst, every part of the pattern is tried at every byte.
+pub(crate) fn of_matching(pattern: &str, bytes: usize) -> u64 {
+    (pattern.len() as u64 + copies(pattern)) * bytes as u64 / BYTES_PER_STEP as u64
+}
+
+/// A counted repetition is compiled as that many copies.
+pub(crate) fn copies(pattern: &str) -> u64 {
+    let mut copies = 0u64;
+    for (at, _) in pattern.match_indices('{') {
+        let counts = pattern[at + 1..].split('}').next().unwrap_or_default().split(',');
+        let count = counts.filter_map(|count| count.parse::<u64>().ok()).max().unwrap_or(0);
+        copies = if pattern[..at].ends_with(')') { copies.max(1) * count.min(1000) } else { copies + count.min(1000) }
+            .min(1 << 20);
+    }
+    copies
+}

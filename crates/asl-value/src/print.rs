@@ -38,6 +38,7 @@ impl Value {
     }
 }
 
+/// Plain loops, because an unoptimised build spends several frames of the stack on each iterator adapter.
 fn write<F: JsonFormat>(value: &Value, writer: &mut JsonWriter<'_, F>) -> Result<(), TryReserveError> {
     match value {
         Value::Null => writer.write_null(),
@@ -49,7 +50,9 @@ fn write<F: JsonFormat>(value: &Value, writer: &mut JsonWriter<'_, F>) -> Result
         Value::String(text) => writer.write_str(text),
         Value::Array(items) => {
             writer.start_array()?;
-            items.iter().try_for_each(|item| write(item, writer))?;
+            for item in items.iter() {
+                write(item, writer)?;
+            }
             writer.end_array()
         }
         Value::Object(object) => {

@@ -6,8 +6,9 @@ use asl_value::{Text, Value, object};
 
 use super::{Flow, Interpreter, execution::Launch, frame::FrameId, task::pattern};
 use crate::{
-    ACCOUNT, ExecutionId, Failure, MachineId, REGION, Reason, Source, Status, limits::NAME_CHARACTERS,
-    limits::playground::EXECUTION_DEPTH,
+    ACCOUNT, ExecutionId, Failure, MachineId, REGION, Reason, Source, Status, VisitId,
+    limits::NAME_CHARACTERS,
+    limits::playground::{EXECUTION_DEPTH, STATE_DEPTH},
 };
 
 /// How a Task relates to the execution that it starts.
@@ -35,6 +36,13 @@ impl Interpreter {
         if std::iter::successors(Some(self.frames[frame].execution), above).count() >= EXECUTION_DEPTH {
             let why =
                 format!("Executions started one another {EXECUTION_DEPTH} deep, which is the playground's limit.");
+            return Some(Err(Failure::stopped(why).into()));
+        }
+        let around = |id: &VisitId| Some(self.trace[*id].parent?.visit);
+        if std::iter::successors(Some(self.visit_id(frame)), around).count() > STATE_DEPTH {
+            let why = format!(
+                "This Task is inside at least {STATE_DEPTH} other states, the deepest that the playground goes."
+            );
             return Some(Err(Failure::stopped(why).into()));
         }
         let (relation, arguments) = (self.relation(frame)?, &self.visit(frame).call()?.arguments);

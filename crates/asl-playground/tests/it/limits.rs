@@ -98,6 +98,18 @@ fn more_than_200_machines_are_refused() {
 }
 
 #[test]
+fn executions_started_from_deep_inside_one_another_are_stopped() {
+    let start = r#""A": {"Type": "Task", "Resource": "arn:aws:states:::states:startExecution.sync",
+                         "Parameters": {"StateMachineArn": "Playground"}, "End": true}"#;
+    let nested = (0..10).fold(start.to_owned(), |inner, level| {
+        let branch = format!(r#"{{"StartAt": "{}", "States": {{{inner}}}}}"#, inner.split('"').nth(1).unwrap());
+        format!(r#""P{level}": {{"Type": "Parallel", "Branches": [{branch}], "End": true}}"#)
+    });
+    machine(&nested)
+        .gives("STOPPED: This Task is inside at least 200 other states, the deepest that the playground goes.");
+}
+
+#[test]
 fn a_flood_of_problems_in_the_mocks_is_cut_short() {
     let flood: Vec<String> = (0..1000).map(|n| format!(r#""S{n}": 1"#)).collect();
     let run = asl_playground::run(&machine(PASS).mocks(&format!("{{{}}}", flood.join(","))));
@@ -116,6 +128,19 @@ fn a_filter_that_pairs_two_long_arrays_is_stopped() {
     let with = |length| filter.clone().input(&format!(r#"{{"a": {:?}, "b": {:?}}}"#, vec![0; length], vec![1; length]));
     with(100).gives("[]");
     assert!(outcome(&with(20_000)).ends_with("more work than the playground allows."));
+}
+
+#[test]
+fn a_pattern_pays_for_the_text_before_it_is_matched() {
+    let input = format!("[{:?}]", "a".repeat(250_000));
+    let filter =
+        |pattern| machine(&format!(r#""A": {{"Type": "Pass", "InputPath": "$[?(@ =~ /{pattern}/)]", "End": true}}"#));
+    filter("a{1,1000}").input(r#"["aa"]"#).gives(r#"["aa"]"#);
+    assert!(outcome(&filter("(a{300}){300}")).starts_with("INVALID"));
+    assert!(outcome(&filter("(.*a){300}b").input(&input)).ends_with("more work than the playground allows."));
+    let contains =
+        r#""A": {"Type": "Pass", "Output": "{% $contains($states.input[0], /((.*a){90}){90}b/) %}", "End": true}"#;
+    assert!(outcome(&jsonata(contains).input(&input)).contains("Expression evaluation timeout"));
 }
 
 #[test]

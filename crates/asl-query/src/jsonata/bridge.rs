@@ -47,6 +47,7 @@ impl Bridge {
         }
     }
 
+    /// Plain loops take least stack, which data 1,000 levels deep needs in an unoptimised worker.
     fn import(&mut self, value: &Value) -> JValue {
         let address = match value {
             Value::String(text) if text.len() >= LONG_TEXT => Some(text.as_ptr().addr()),
@@ -62,11 +63,17 @@ impl Bridge {
             Value::String(text) => JValue::string(text.as_str()),
             Value::Array(items) => {
                 let is_flat = !items.iter().any(|item| matches!(item, Value::Array(_)));
-                JValue::Array(JArray::new_flat(items.iter().map(|item| self.import(item)).collect(), is_flat))
+                let mut imported = Vec::with_capacity(items.len());
+                for item in items.iter() {
+                    imported.push(self.import(item));
+                }
+                JValue::Array(JArray::new_flat(imported, is_flat))
             }
             Value::Object(object) => {
                 let mut entries = IndexMap::with_capacity(object.len());
-                entries.extend(object.iter().map(|(key, member)| (String::from(key.as_str()), self.import(member))));
+                for (key, member) in object.iter() {
+                    entries.insert(String::from(key.as_str()), self.import(member));
+                }
                 JValue::object(entries)
             }
         };
@@ -123,7 +130,13 @@ impl Bridge {
             JValue::Bool(flag) => Value::Bool(*flag),
             JValue::Number(float) => self.export_number(*float),
             JValue::String(text) => Value::from(&**text),
-            JValue::Array(items) => items.iter().map(|item| self.export(item)).collect::<Outcome<Vec<_>>>()?.into(),
+            JValue::Array(items) => {
+                let mut exported = Vec::with_capacity(items.len());
+                for item in items.iter() {
+                    exported.push(self.export(item)?);
+                }
+                exported.into()
+            }
             JValue::Object(entries) => {
                 let mut exported = Vec::with_capacity(entries.len());
                 for (key, member) in entries.iter().filter(|(_, member)| !member.is_undefined()) {

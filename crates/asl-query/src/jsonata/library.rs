@@ -18,6 +18,7 @@ use super::{
     tree,
     wording::reword,
 };
+use crate::work::{self, copies};
 
 /// In the meter's steps. The library compiles a regex each time that it uses one.
 const CALL_COST: u64 = 8;
@@ -101,22 +102,16 @@ impl State {
 
     pub fn pay_to_read(&mut self, value: &JValue) -> Outcome<()> {
         match value {
-            JValue::Regex { pattern, .. } => self.meter.spend(REGEX_COST + pattern.len() as u64 + 8 * copies(pattern)),
-            _ => self.scan(value),
+            JValue::Regex { pattern, .. } => {
+                self.meter.spend(REGEX_COST + pattern.len() as u64 + 8 * copies(pattern))?;
+                self.meter.spend(work::of_matching(pattern, self.meter.subject_bytes))
+            }
+            _ => {
+                self.meter.subject_bytes = value.as_str().map_or(0, str::len);
+                self.scan(value)
+            }
         }
     }
-}
-
-/// A counted repetition is compiled as that many copies.
-fn copies(pattern: &str) -> u64 {
-    let mut copies = 0u64;
-    for (at, _) in pattern.match_indices('{') {
-        let counts = pattern[at + 1..].split('}').next().unwrap_or_default().split(',');
-        let count = counts.filter_map(|count| count.parse::<u64>().ok()).max().unwrap_or(0);
-        copies = if pattern[..at].ends_with(')') { copies.max(1) * count.min(1000) } else { copies + count.min(1000) }
-            .min(1 << 20);
-    }
-    copies
 }
 
 /// Refuses the few arguments on which the library would hang or panic.

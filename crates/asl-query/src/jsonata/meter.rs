@@ -29,6 +29,8 @@ const CLOSURE_LEVELS: usize = 2;
 pub(super) struct Meter {
     steps: u64,
     nesting: usize,
+    /// Of the argument that was read last. A pattern follows the text that it is matched against.
+    pub subject_bytes: usize,
     /// By address. Each entry holds its value, so that no other can take that address.
     weighed: FxHashMap<usize, (JValue, Weight)>,
     remembered_steps: u64,

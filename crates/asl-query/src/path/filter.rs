@@ -10,9 +10,11 @@ use super::{
     parse::{Setting, segments, string},
     select::Search,
 };
-use crate::{SyntaxError, cursor::Cursor};
+use crate::{SyntaxError, cursor::Cursor, work};
 
 const MAX_NESTING: usize = 32;
+/// Compiled, which is room for 1,000 counted repeats. A definition can hold thousands of patterns.
+const MAX_PATTERN_BYTES: usize = 128 << 10;
 
 #[derive(Debug)]
 pub enum Predicate {
@@ -129,7 +131,10 @@ impl Predicate {
                 !search.is_spent() && (operator.holds)(&left, &right)
             }),
             Predicate::Matches(operand, Pattern { regex, .. }) => {
-                value(operand).is_some_and(|value| value.depth() == 0 && regex.is_match(&crate::java_text(&value)))
+                value(operand).filter(|value| value.depth() == 0).is_some_and(|value| {
+                    search.spend(work::of_matching(regex.as_str(), value.size()).try_into().unwrap_or(usize::MAX));
+                    !search.is_spent() && regex.is_match(&crate::java_text(&value))
+                })
             }
         }
     }
@@ -187,11 +192,12 @@ fn pattern(cursor: &mut Cursor) -> Result<Pattern, SyntaxError> {
     let flags = cursor.take_while(char::is_alphabetic);
     let mut builder = RegexBuilder::new(&format!(r"\A(?:{source})\z"));
     builder
+        .size_limit(MAX_PATTERN_BYTES)
         .case_insensitive(flags.contains('i'))
         .multi_line(flags.contains('m'))
         .dot_matches_new_line(flags.contains('s'));
     builder.build().map(|regex| Pattern { source, flags: flags.to_owned(), regex }).map_err(|_| {
-        cursor.error("the pattern is not valid, or uses look-around, a backreference or a \\p or nested class, which the playground lacks")
+        cursor.error("the pattern is not valid, repeats too much, or uses look-around, a backreference or a \\p or nested class, which the playground lacks")
     })
 }
 
