@@ -19,7 +19,7 @@ Exit status:
   0  the workflow is valid, or its run succeeded
   1  its run failed or timed out
   2  a file or an option is not valid
-  3  its run waits for a callback, or stopped at a limit of the playground's";
+  3  its run waits for a callback or a placeholder's value, or stopped at a limit of the playground's";
 
 #[derive(Parser)]
 #[command(name = "asl", version, about, after_help = EXIT_STATUSES)]
@@ -74,7 +74,7 @@ fn check(loaded: &Loaded) -> u8 {
 fn run(loaded: &Loaded, history: bool) -> Result<u8> {
     let run = asl_playground::run(&loaded.workspace);
     diagnostics::print(&run.problems, loaded);
-    let Some(trace) = run.trace() else { return Ok(2) };
+    let Some(trace) = run.trace() else { return Ok(if run.status() == RunStatus::Invalid { 2 } else { 3 }) };
     let mut out = std::io::BufWriter::new(std::io::stdout().lock());
     if history {
         // One event at a time, since all their payloads together can come to gigabytes.

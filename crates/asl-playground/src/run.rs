@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use asl_engine::{Failure, Halt, Interpreter, Machine, MachineId, Settings, Signal, Status, Trace, VisitId, limits};
 use asl_query::timestamp;
-use asl_syntax::{MachineType, Options, Outline, Span, StateType};
+use asl_syntax::{Code, MachineType, Options, Outline, Span, StateType};
 use asl_value::{Text, Value};
 
 use crate::{
@@ -24,7 +24,7 @@ pub struct Run {
     pub problems: Vec<Problem>,
     /// The machines' names, by [`MachineId`].
     names: Vec<Text>,
-    /// Absent if a problem is an error.
+    /// Absent if there is an [obstacle](Run::obstacle).
     replay: Option<Replay>,
     pub(crate) memory: Memory,
 }
@@ -188,7 +188,9 @@ impl Run {
     }
 
     pub fn status(&self) -> RunStatus {
-        let Some(replay) = &self.replay else { return RunStatus::Invalid };
+        let Some(replay) = &self.replay else {
+            return if self.problems.iter().any(Problem::is_error) { RunStatus::Invalid } else { RunStatus::Stopped };
+        };
         let trace = replay.interpreter.trace();
         match (&trace.main().status, replay.halt) {
             _ if trace.stopped.is_some() => RunStatus::Stopped,
@@ -198,6 +200,12 @@ impl Run {
             (Status::TimedOut, _) => RunStatus::TimedOut,
             _ => RunStatus::Waiting,
         }
+    }
+
+    /// What keeps it from starting.
+    pub fn obstacle(&self) -> Option<&Problem> {
+        let needs_value = |problem: &&Problem| problem.code == Code::NeededPlaceholder.as_str();
+        self.problems.iter().find(|problem| problem.is_error()).or_else(|| self.problems.iter().find(needs_value))
     }
 
     pub fn output(&self) -> Option<&Value> {

@@ -94,6 +94,7 @@ codes! {
         DuplicateKey = "DUPLICATE_KEY",
         UnusualSpace = "UNUSUAL_SPACE",
         UnfilledPlaceholder = "UNFILLED_PLACEHOLDER",
+        NeededPlaceholder = "NEEDED_PLACEHOLDER",
         NotSimulated = "NOT_SIMULATED",
         Truncated = "TRUNCATED",
     }

@@ -42,7 +42,7 @@ pub struct Checked {
     pub outline: Outline,
     /// Errors before warnings, and causes before their likely echoes. Otherwise in the order of the text.
     pub diagnostics: Vec<Diagnostic>,
-    /// Present unless a diagnostic is an error.
+    /// Present unless a diagnostic is an error, or the structure depends on a placeholder with no value.
     pub definition: Option<Definition>,
 }
 

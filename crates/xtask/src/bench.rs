@@ -15,7 +15,7 @@ pub fn bench(sh: &Shell) -> Result<()> {
     cmd!(sh, "npm install --silent --prefix {PEERS} aws-local-stepfunctions@3.0.0 jsonata@2.0.6").run()?;
     let options = "--bundle --platform=node --format=esm --packages=external --log-level=warning".split(' ');
     cmd!(sh, "npx esbuild bench/package.ts bench/page.ts {options...} --outdir=target/bench").run()?;
-    tools::browser(sh)?;
+    tools::chrome(sh)?;
     sh.set_var("PEERS", PEERS);
 
     if sh.path_exists(COMPARE) {

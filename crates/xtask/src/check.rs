@@ -21,7 +21,8 @@ pub fn browser(sh: &Shell, arguments: &[&str]) -> Result<()> {
 }
 
 fn playwright(sh: &Shell, arguments: &[&str]) -> Result<()> {
-    tools::browser(sh)?;
+    tools::chrome(sh)?;
+    tools::firefox(sh)?;
     Ok(cmd!(sh, "npx playwright test {arguments...}").run()?)
 }
 

@@ -12,7 +12,8 @@ pub const WASM_TARGET_DIR: &str = "target/wasm";
 const CONDA_RUST: &str = "1.96.0";
 /// The same as the `wasm-bindgen` crate's.
 const WASM_BINDGEN: &str = "0.2.132";
-const BROWSERS: [&str; 5] = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"];
+const CHROMES: [&str; 5] = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"];
+const FIREFOXES: [&str; 2] = ["firefox-esr", "firefox"];
 
 /// A shell whose `cargo` builds WebAssembly, with Trunk, wasm-bindgen and wasm-opt on its PATH.
 pub fn wasm_shell(native: &Shell) -> Result<Shell> {
@@ -67,15 +68,8 @@ pub fn node_modules(sh: &Shell) -> Result<()> {
 }
 
 /// Sets `CHROME` to the browser that the tests drive, or leaves it unset and installs Playwright's own.
-pub fn browser(sh: &Shell) -> Result<()> {
-    let installed =
-        || sh.var_os("CHROME").map(PathBuf::from).or_else(|| BROWSERS.iter().find_map(|name| find(sh, name)));
-    if installed().is_none() && is_root_on_debian(sh) {
-        eprintln!("Installing Debian's Chromium");
-        cmd!(sh, "apt-get update").run()?;
-        cmd!(sh, "apt-get install --yes --no-install-recommends chromium").run()?;
-    }
-    match installed() {
+pub fn chrome(sh: &Shell) -> Result<()> {
+    match browser(sh, "CHROME", &CHROMES)? {
         Some(path) => sh.set_var("CHROME", path),
         None => {
             eprintln!("Installing Playwright's Chromium into .tools/. Set CHROME to use a browser of your own.");
@@ -84,6 +78,27 @@ pub fn browser(sh: &Shell) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Sets `FIREFOX`, if there is one to be had. Its tests are skipped if not.
+pub fn firefox(sh: &Shell) -> Result<()> {
+    if let Some(path) = browser(sh, "FIREFOX", &FIREFOXES)? {
+        sh.set_var("FIREFOX", path);
+    }
+    Ok(())
+}
+
+/// The first of `programs` is also the name of Debian's package.
+fn browser(sh: &Shell, variable: &str, programs: &[&str]) -> Result<Option<PathBuf>> {
+    let installed =
+        || sh.var_os(variable).map(PathBuf::from).or_else(|| programs.iter().find_map(|name| find(sh, name)));
+    if installed().is_none() && is_root_on_debian(sh) {
+        let package = programs[0];
+        eprintln!("Installing Debian's {package}");
+        cmd!(sh, "apt-get update").run()?;
+        cmd!(sh, "apt-get install --yes --no-install-recommends {package}").run()?;
+    }
+    Ok(installed())
 }
 
 fn is_root_on_debian(sh: &Shell) -> bool {

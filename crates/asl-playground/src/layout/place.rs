@@ -175,7 +175,7 @@ fn size(vertex: &Vertex, scopes: &[Placed]) -> (f64, f64) {
         Vertex::Terminal(_) => (52.0, SIGN_HEIGHT),
         Vertex::State { title, .. } => {
             let lanes_height = scopes.iter().map(|scope| scope.height + PADDING).fold(0.0, f64::max);
-            ((text_width(title) + 52.0).max(124.0).max(lanes_width(scopes)), STATE_HEIGHT + lanes_height)
+            ((text_width(title) + 48.0).max(124.0).max(lanes_width(scopes)), STATE_HEIGHT + lanes_height)
         }
     }
 }
@@ -188,10 +188,10 @@ fn label_size(link: &Link) -> (f64, f64) {
 /// A generous guess at a title's width, since the worker has no fonts to measure with.
 fn text_width(text: &str) -> f64 {
     let width = |character| match character {
-        ' ' | 'i' | 'j' | 'l' | 'f' | 'r' | 't' | 'I' | '.' | ',' => 4.5,
-        'm' | 'w' | 'M' | 'W' | '\u{2000}'.. => 13.0,
-        'A'..='Z' => 9.5,
-        _ => 8.0,
+        ' ' | 'i' | 'j' | 'l' | 'f' | 'r' | 't' | 'I' | '.' | ',' => 5.4,
+        'm' | 'w' | 'M' | 'W' | '\u{2000}'.. => 13.5,
+        'A'..='Z' => 10.0,
+        _ => 8.8,
     };
     text.chars().map(width).sum::<f64>().ceil()
 }

@@ -6,7 +6,8 @@ use super::{Graph, Passage, place::Placed};
 use crate::view::shorten;
 
 const MAX_TITLE: usize = 30;
-const MAX_LABEL: usize = 26;
+const MAX_LABEL: usize = 28;
+const LABEL_START: usize = 10;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Structure {
@@ -86,7 +87,7 @@ impl Structure {
                     to,
                     state: name(),
                     passage,
-                    label: shorten(&state.label(transition.kind), MAX_LABEL),
+                    label: abridge(&state.label(transition.kind)),
                 });
             }
         }
@@ -95,4 +96,14 @@ impl Structure {
         }
         Structure { vertices, links }
     }
+}
+
+/// Keeps both ends, since the rules of one Choice often differ only in how they end.
+fn abridge(label: &str) -> String {
+    let characters: Vec<char> = label.chars().collect();
+    if characters.len() <= MAX_LABEL {
+        return label.to_owned();
+    }
+    let (start, end) = (&characters[..LABEL_START], &characters[characters.len() + LABEL_START + 1 - MAX_LABEL..]);
+    start.iter().chain(&['…']).chain(end).collect()
 }

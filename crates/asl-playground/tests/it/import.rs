@@ -149,3 +149,22 @@ fn anything_else_is_told_what_was_expected() {
         ],
     );
 }
+
+#[test]
+fn a_placeholder_is_never_an_error_and_one_in_the_structure_stops_the_run() {
+    let states = |state| format!(r#"{{"A": {state}, "B": {{"Type": "Succeed"}}}}"#);
+    for states in [
+        "${X}".into(),
+        states("${X}"),
+        states(r#"{"Type": "${X}", "Next": "B"}"#),
+        states(r#"{"Type": "Pass", "Next": "${X}"}"#),
+        states(r#"{"Type": "Choice", "Choices": ${X}, "Default": "B"}"#),
+        states(r#"{"Type": "Parallel", "Branches": ${X}, "Next": "B"}"#),
+        states(r#"{"Type": "Map", "ItemProcessor": ${X}, "Next": "B"}"#),
+    ] {
+        let definition = format!(r#"{{"StartAt": "A", "States": {states}}}"#);
+        let run = run(&Workspace { definition, ..Workspace::default() });
+        assert_eq!(run.status(), RunStatus::Stopped, "{states}: {:?}", run.problems);
+        assert!(asl_playground::report::hint(&run).unwrap().contains("depends on ${X}"), "{states}");
+    }
+}

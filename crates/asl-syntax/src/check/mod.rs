@@ -42,9 +42,13 @@ pub(crate) fn compile(
     let checker = Checker { outline, options, rewriter, notes: &notes, state: None, language: outline.language };
     let definition = checker.machine();
     let Notes { diagnostics: mut found, errors, warnings, .. } = notes.into_inner();
+    let needs_value = |d: &Diagnostic| d.code == Code::NeededPlaceholder;
+    let is_waiting = found.iter().any(needs_value);
+    // What leads where cannot be judged until the structure is known.
+    found.retain(|d| !is_waiting || !matches!(d.code, Code::MissingTransitionTarget | Code::MissingEndState));
     // A state out of reach and a scope with no end are often the echo of another mistake.
     let is_echo = |d: &Diagnostic| d.code == Code::MissingEndState || d.message.ends_with("is not reachable.");
-    found.sort_by_key(|diagnostic| (is_echo(diagnostic), diagnostic.span.start));
+    found.sort_by_key(|diagnostic| (is_echo(diagnostic), !needs_value(diagnostic), diagnostic.span.start));
     diagnostics.append(&mut found);
     let unlisted = errors.saturating_sub(MOST_LISTED) + warnings.saturating_sub(MOST_LISTED);
     if unlisted > 0 {
@@ -52,7 +56,7 @@ pub(crate) fn compile(
             Diagnostic::new(Code::Truncated, Span::default(), format!("{unlisted} more problems are not listed"));
         diagnostics.push(Diagnostic { location: "/".into(), ..note });
     }
-    definition
+    definition.filter(|_| !is_waiting)
 }
 
 #[derive(Clone, Copy)]
@@ -128,7 +132,9 @@ impl<'a> Checker<'a> {
             diagnostic.location = self.outline.document.location_of(diagnostic.span);
         }
         if let Some(name) = self.unfilled(diagnostic.span).filter(|_| diagnostic.is_error()) {
-            diagnostic = diagnostic.hint(format!("The machine's structure depends on ${{{name}}}. Give it a value."));
+            let message = format!("The machine's structure depends on ${{{name}}}, which has no value");
+            let needed = Diagnostic::new(Code::NeededPlaceholder, diagnostic.span, message);
+            diagnostic = Diagnostic { location: diagnostic.location, ..needed.hint("It runs once that has one.") };
         }
         self.notes.borrow_mut().diagnostics.push(diagnostic);
     }

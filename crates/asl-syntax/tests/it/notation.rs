@@ -372,10 +372,8 @@ fn a_placeholder_that_decides_the_structure_asks_for_a_value() {
     hints(
         &machine(r#""A": {"Type": "Pass", "Next": "${Target}"}, "B": {"Type": "Succeed"}"#),
         expect![[r#"
-        MISSING_TRANSITION_TARGET: Missing 'Next' target: ${Target} at /States/A/Next
-          The machine's structure depends on ${Target}. Give it a value.
-        MISSING_TRANSITION_TARGET: State "B" is not reachable. at /States/B
-          Nothing leads here. Mending the target ${Target} may settle it.
+        NEEDED_PLACEHOLDER: The machine's structure depends on ${Target}, which has no value at /States/A/Next
+          It runs once that has one.
     "#]],
     );
 }

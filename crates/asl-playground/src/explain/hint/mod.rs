@@ -29,7 +29,8 @@ pub struct Advice {
 pub fn advise(run: &Run) -> Option<Advice> {
     let advice = match run.status() {
         RunStatus::Succeeded | RunStatus::Running => return None,
-        RunStatus::Invalid => Advice::of(run.problems.iter().find(|problem| problem.is_error())?),
+        RunStatus::Invalid => Advice::of(run.obstacle()?),
+        RunStatus::Stopped if run.trace().is_none() => Advice::of(run.obstacle()?),
         RunStatus::TimedOut => endings::timed_out(run, asl_engine::ExecutionId::MAIN)?,
         RunStatus::Waiting => endings::waiting(run)?,
         RunStatus::Failed | RunStatus::Stopped => Advice::on(run, run.failure()?)?,
