@@ -2,13 +2,15 @@
 // A page thus only ever loads the worker of its own release. The service worker is then told what that release holds.
 
 import { createHash } from "node:crypto";
-import { readFileSync, readdirSync, renameSync, writeFileSync } from "node:fs";
+import { readFileSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { env } from "node:process";
 
+import { compress } from "@napi-rs/lzma/xz";
 import { build } from "esbuild";
 
 const app = join(env.TRUNK_STAGING_DIR, "app");
+const isRelease = env.TRUNK_PROFILE === "release";
 await build({
   entryPoints: ["web/glue/start-*.ts", "web/glue/glue.ts", "web/styles/main.css"],
   entryNames: "[name]",
@@ -19,8 +21,18 @@ await build({
   outdir: app,
   bundle: true,
   format: "esm",
-  minify: env.TRUNK_PROFILE === "release",
+  minify: isRelease,
+  define: { IS_COMPRESSED: `${isRelease}` },
 });
+
+// A static server offers gzip at best, and xz makes WebAssembly a quarter smaller than that does.
+if (isRelease) {
+  for (const program of ["page", "worker"].map((name) => join(app, name))) {
+    writeFileSync(`${program}_bg.wasm.xz`, await compress(readFileSync(`${program}_bg.wasm`)));
+    rmSync(`${program}_bg.wasm`);
+    await build({ entryPoints: [`${program}.js`], outdir: app, allowOverwrite: true, minify: true });
+  }
+}
 
 const page = join(env.TRUNK_STAGING_DIR, "index.html");
 const files = readdirSync(app, { recursive: true, withFileTypes: true })
@@ -34,7 +46,7 @@ renameSync(app, join(env.TRUNK_STAGING_DIR, release));
 const preloads = `
     <link rel="modulepreload" href="app/page.js" />
     <link rel="modulepreload" href="app/glue.js" />
-    <link rel="preload" href="app/page_bg.wasm" as="fetch" crossorigin />
+    <link rel="preload" href="app/page_bg.wasm${isRelease ? ".xz" : ""}" as="fetch" crossorigin />
   </head>`;
 writeFileSync(page, readFileSync(page, "utf8").replace(/\s*<\/head>/, preloads).replaceAll('"app/', `"${release}/`));
 

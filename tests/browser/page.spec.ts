@@ -76,7 +76,7 @@ test("a phone shows one pane at a time", async ({ app, page }) => {
 test("a definition can be typed while the page is still loading", async ({ app, page }) => {
   let release = (): void => undefined;
   const held = new Promise<void>((resolve) => (release = resolve));
-  await page.route("**/page_bg.wasm", (route) => held.then(() => route.continue()));
+  await page.route("**/page_bg.wasm*", (route) => held.then(() => route.continue()));
   await page.goto("", { waitUntil: "domcontentloaded" });
   await expect(page.getByRole("status")).toContainText("Loading");
   await app.paste("Definition", "StartAt: A\nStates:\n  A:\n    Type: Pass\n    End: true\n    Result: ear");
