@@ -82,13 +82,7 @@ impl Structure {
                     TransitionKind::Rule(index) => Passage::Rule(index),
                     TransitionKind::Catch(index) => Passage::Catch(index),
                 };
-                links.push(Link {
-                    from,
-                    to,
-                    state: name(),
-                    passage,
-                    label: abridge(&state.label(transition.kind)),
-                });
+                links.push(Link { from, to, state: name(), passage, label: abridge(&state.label(transition.kind)) });
             }
         }
         if links.iter().any(|link| link.to == end) {

@@ -13,7 +13,8 @@ impl Checker<'_> {
     pub(super) fn state(self, id: StateId) -> Option<State> {
         let outline = &self.outline[id];
         if !outline.node.is_object() {
-            self.refuse(outline.name_span, "Expected value of type [OBJECT]", |d| self.explain_non_state(d, outline));
+            let span = if self.unfilled(outline.node.span).is_some() { outline.node.span } else { outline.name_span };
+            self.refuse(span, "Expected value of type [OBJECT]", |d| self.explain_non_state(d, outline));
             return None;
         }
         let state = self.object(&outline.node, outline.state_type.map_or(Shape::AnyState, Shape::State));
