@@ -2,6 +2,7 @@
 
 pub mod convert;
 pub mod course;
+mod csv_objects;
 pub mod editor;
 pub mod explain;
 pub mod export;

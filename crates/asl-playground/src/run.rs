@@ -8,7 +8,7 @@ use asl_syntax::{Code, MachineType, Options, Outline, Span, StateType};
 use asl_value::{Text, Value};
 
 use crate::{
-    Action, Part, Problem, WorkflowType, Workspace,
+    Action, Part, Problem, WorkflowType, Workspace, csv_objects,
     explain::Memory,
     mocks::Mocks,
     outside::{Outside, mock_name},
@@ -87,6 +87,7 @@ impl Run {
             return run;
         }
         let machines = run.check_machines(workspace, &names);
+        run.problems.extend(csv_objects::warnings(workspace, machines.as_deref().unwrap_or_default()));
         let input = run.keep(input(&workspace.input));
         let start_time = run.keep(start_time(workspace));
         let tasks = run.task_names();

@@ -28,7 +28,7 @@ pub use outline::{
 };
 pub use read::{Document, MAX_LENGTH, MAX_NESTING, fill_placeholders, read, resolve_functions};
 pub use rewrite::Rewriter;
-pub use suggest::nearest;
+pub use suggest::{lookalike, nearest};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Options {

@@ -17,3 +17,19 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .min_by_key(|&(distance, _)| distance)
         .map(|(_, other)| other)
 }
+
+/// The candidate that looks the same, but has its accents as characters of their own where `name` has not, or the
+/// other way round. Text copied from a Mac's file names often does.
+pub fn lookalike<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let is_accent = |character: char| ('\u{300}'..='\u{36f}').contains(&character);
+    let outline = |text: &str| {
+        let mut letters: Vec<Option<char>> = Vec::new();
+        for character in text.chars() {
+            letters.truncate(letters.len().saturating_sub(is_accent(character).into()));
+            letters.push(character.is_ascii().then_some(character));
+        }
+        letters
+    };
+    let is_candidate = |other: &&str| !other.is_ascii() && other.contains(is_accent) != name.contains(is_accent);
+    candidates.into_iter().filter(is_candidate).find(|other| outline(other) == outline(name))
+}

@@ -6,7 +6,9 @@ use super::{
     Checker,
     object::{Object, repeats},
 };
-use crate::{Code, Diagnostic, Fix, Node, Scope, ScopeId, Shape, StateId, Target, Transition, TransitionKind, nearest};
+use crate::{
+    Code, Diagnostic, Fix, Node, Scope, ScopeId, Shape, StateId, Target, Transition, TransitionKind, lookalike, nearest,
+};
 
 impl Checker<'_> {
     pub(super) fn start_of(self, scope: ScopeId) -> Option<StateId> {
@@ -101,7 +103,11 @@ impl Checker<'_> {
             ));
         }
         let names = scope.states.iter().map(|&state| self.outline[state].name.as_str());
-        let d = match nearest(name, names) {
+        let twin = lookalike(name, names.clone());
+        let d = match twin.or_else(|| nearest(name, names)) {
+            Some(meant) if twin.is_some() => d
+                .hint(format!("The state {meant} looks the same, but its accents are encoded differently."))
+                .fix(self.change(target.span, meant)),
             Some(meant) if meant.eq_ignore_ascii_case(name) => {
                 d.hint(format!("Did you mean {meant}? Letter case counts.")).fix(self.change(target.span, meant))
             }

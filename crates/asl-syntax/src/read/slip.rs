@@ -81,7 +81,7 @@ impl Group {
             ),
             Slip::Comment => (
                 "JSON allows no comments",
-                "A machine, a state or a rule can have a \"Comment\" field instead.",
+                "In a definition, a machine, a state or a rule can have a \"Comment\" field instead.",
                 "Remove the comments",
             ),
             Slip::ExtraComma => {

@@ -106,7 +106,7 @@ fn comments_and_trailing_commas_go_in_one_fix_each() {
         "// top\n{\"StartAt\": \"A\", /* here */\n  // line\n  \"States\": {\"A\": {\"Type\": \"Succeed\",},},\n}",
         expect![[r#"
             INVALID_JSON_DESCRIPTION: JSON allows no comments at /
-              A machine, a state or a rule can have a "Comment" field instead. The text has 3 like this.
+              In a definition, a machine, a state or a rule can have a "Comment" field instead. The text has 3 like this.
               -> Remove the comments
             INVALID_JSON_DESCRIPTION: JSON allows no trailing comma at /States/A/Type
               A comma goes only between two members. The text has 3 like this.

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use asl_syntax::nearest;
+use asl_syntax::{lookalike, nearest};
 use asl_value::{Location, Step, Value};
 
 use super::{Advice, Site, gap::Gap};
@@ -30,6 +30,9 @@ impl Site<'_> {
             respelt(&document, &wanted, |name, keys| keys.into_iter().find(|key| key.eq_ignore_ascii_case(name)))
         {
             return found("Letter case matters: it is", doc, &location, true);
+        }
+        if let Some(location) = respelt(&document, &wanted, |name, keys| lookalike(name, keys)) {
+            return found("It looks the same, but its accents are encoded differently in", doc, &location, true);
         }
         if json_in(&gap.node).is_some_and(|held| held.at(&gap.rest).is_some()) {
             return Some((self.inside_string(reading, gap), true));

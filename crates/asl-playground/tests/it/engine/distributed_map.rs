@@ -153,3 +153,24 @@ fn an_export_writes_a_file_for_each_status_even_when_the_run_fails() {
     assert_eq!(files, ["FAILED_0.json", "PENDING_0.json", "SUCCEEDED_0.json", "manifest.json"]);
     assert!(outcome(&echo(writer).input("[1]")).contains(r#""ResultWriterDetails":{"Bucket":"b","Key":"out/"#));
 }
+
+#[test]
+fn a_csv_object_that_is_read_otherwise_than_it_was_meant_is_named() {
+    let warning = |text: &str| {
+        let problems = asl_playground::run(&reading(CSV, text)).problems;
+        problems
+            .iter()
+            .map(|it| format!("{} at {}. {}\n", it.message, it.span.start, it.hint.as_ref().unwrap()))
+            .collect::<String>()
+    };
+    for clean in ["a,b\r\n1,2\r\n\r\n", "\u{feff}a\n\"1, 2\"", "\"a, b\",c\n1;2,3", ""] {
+        assert_eq!(warning(clean), "");
+    }
+    expect![[r#"
+        b/k is not split by the ItemReader's delimiter at 0. Set CSVDelimiter to SEMICOLON.
+        b/k begins with a line that is not a row at 0. AWS skips no titles or notes. Remove it.
+        b/k has spaces beside its delimiters at 0. AWS keeps them, in headers and in values.
+        b/k has a row with no values at 8. It becomes an item, like any other row.
+    "#]]
+    .assert_eq(&["a;b\n1,5;2", "Orders\na,b\n1,2", "a, b\n1, 2", "a,b\n1,2\n  \n3,4"].map(warning).concat());
+}

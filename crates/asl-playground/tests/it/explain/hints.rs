@@ -257,3 +257,14 @@ fn a_fix_keeps_yaml_as_it_was_written() {
         definition.replace("Next: Use\n", "Next: Use\n    ResultPath: $.result\n")
     );
 }
+
+#[test]
+fn a_name_with_its_accents_encoded_differently_is_found() {
+    let misread = machine(&reading("$['caf\u{e9}']")).input("{\"cafe\u{301}\": 1}");
+    let misled =
+        machine("\"A\": {\"Type\": \"Pass\", \"Next\": \"Zoe\u{308}\"}, \"Zo\u{eb}\": {\"Type\": \"Succeed\"}");
+    for (workspace, output) in [(misread, r#"{"v":1}"#), (misled, "{}")] {
+        let help = help_and_outcomes(&workspace);
+        assert!(help.contains("accents are encoded differently") && help.contains(&format!("] {output}")), "{help}");
+    }
+}
