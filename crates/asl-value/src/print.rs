@@ -38,8 +38,26 @@ impl Value {
     }
 }
 
-/// Plain loops, because an unoptimised build spends several frames of the stack on each iterator adapter.
-fn write<F: JsonFormat>(value: &Value, writer: &mut JsonWriter<'_, F>) -> Result<(), TryReserveError> {
+type Written = Result<(), TryReserveError>;
+
+/// It only recurses. The writer's methods are always inlined, and would fill an unoptimised worker's stack.
+fn write<F: JsonFormat>(value: &Value, writer: &mut JsonWriter<'_, F>) -> Written {
+    write_start(value, writer)?;
+    if let Value::Array(items) = value {
+        for item in items.iter() {
+            write(item, writer)?;
+        }
+    } else if let Value::Object(object) = value {
+        for (key, member) in object.iter() {
+            write_key(key, writer)?;
+            write(member, writer)?;
+        }
+    }
+    write_end(value, writer)
+}
+
+/// All of a scalar, or the bracket that opens anything else.
+fn write_start<F: JsonFormat>(value: &Value, writer: &mut JsonWriter<'_, F>) -> Written {
     match value {
         Value::Null => writer.write_null(),
         Value::Bool(flag) => writer.write_bool(*flag),
@@ -48,21 +66,20 @@ fn write<F: JsonFormat>(value: &Value, writer: &mut JsonWriter<'_, F>) -> Result
             Spelling::Other(literal) => writer.write_raw(literal),
         },
         Value::String(text) => writer.write_str(text),
-        Value::Array(items) => {
-            writer.start_array()?;
-            for item in items.iter() {
-                write(item, writer)?;
-            }
-            writer.end_array()
-        }
-        Value::Object(object) => {
-            writer.start_object()?;
-            for (key, member) in object.iter() {
-                writer.write_key(key)?;
-                write(member, writer)?;
-            }
-            writer.end_object()
-        }
+        Value::Array(_) => writer.start_array(),
+        Value::Object(_) => writer.start_object(),
+    }
+}
+
+fn write_key<F: JsonFormat>(key: &str, writer: &mut JsonWriter<'_, F>) -> Written {
+    writer.write_key(key)
+}
+
+fn write_end<F: JsonFormat>(value: &Value, writer: &mut JsonWriter<'_, F>) -> Written {
+    match value {
+        Value::Array(_) => writer.end_array(),
+        Value::Object(_) => writer.end_object(),
+        _ => Ok(()),
     }
 }
 

@@ -118,7 +118,7 @@ fn a_flood_of_problems_in_the_mocks_is_cut_short() {
 
 #[test]
 fn deep_json_in_a_workspace_is_not_blown_up_by_indentation() {
-    let input = format!("{}{:?}{}", "[".repeat(300), vec![0; 1000], "]".repeat(300)).replace(' ', "");
+    let input = format!("{}{:?}{}", "[".repeat(900), vec![0; 1000], "]".repeat(900)).replace(' ', "");
     assert_eq!(Workspace::from_json(&format!(r#"{{"definition": "", "input": {input}}}"#)).unwrap().input, input);
 }
 
@@ -141,6 +141,13 @@ fn a_pattern_pays_for_the_text_before_it_is_matched() {
     let contains =
         r#""A": {"Type": "Pass", "Output": "{% $contains($states.input[0], /((.*a){90}){90}b/) %}", "End": true}"#;
     assert!(outcome(&jsonata(contains).input(&input)).contains("Expression evaluation timeout"));
+}
+
+#[test]
+fn matches_that_are_too_many_and_too_deep_are_not_located() {
+    let nested = |depth| format!("{}0{}", "[".repeat(depth), "]".repeat(depth)).parse().unwrap();
+    let path = asl_query::Path::parse("$..*..*").unwrap();
+    assert_eq!([10, 300].map(|depth| path.locate(&nested(depth)).len()), [45, 0]);
 }
 
 #[test]

@@ -28,11 +28,15 @@ impl Path {
         Ok(matches.into())
     }
 
-    /// Where the matches are, in the order that [`Path::select`] lists them.
+    /// Where the matches are, in the order that [`Path::select`] lists them. There are none if that is too costly.
     pub fn locate(&self, document: &Value) -> Vec<Location> {
-        let mut locations = Vec::new();
-        let finished = self.for_each_match(document, |location, _| locations.push(location.to_vec()));
-        finished.map(|()| locations).unwrap_or_default()
+        // Each is as long as its match is deep, so together they can be far larger than the matches.
+        let (mut locations, mut steps_left) = (Vec::new(), Some(MAX_NODES as usize));
+        let finished = self.for_each_match(document, |location, _| {
+            steps_left = steps_left.and_then(|left| left.checked_sub(location.len()));
+            locations.extend(steps_left.map(|_| location.to_vec()));
+        });
+        finished.ok().and(steps_left).map(|_| locations).unwrap_or_default()
     }
 
     fn select_one(&self, document: &Value) -> Result<Value, Miss> {
