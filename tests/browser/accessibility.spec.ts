@@ -54,6 +54,9 @@ for (const colorScheme of ["light", "dark"] as const) {
       await app.tab("History");
       await page.getByRole("searchbox").fill("nothing has this");
       await audit(page, "no events");
+      await app.paste("Input", "{");
+      await expect(app.result).toContainText("INVALID");
+      await auditTabs(page, "Details");
     });
 
     test("of what the editor shows", async ({ app, page }) => {
