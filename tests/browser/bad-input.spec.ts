@@ -81,7 +81,7 @@ test("an edit replaces a worker that does not answer", async ({ app, page }) => 
 });
 
 test("every extreme gets its answer and can be looked through, and the next run works", async ({ app, page }) => {
-  test.slow();
+  test.setTimeout(EXTREMES.length * 20_000);
   const before = { definition: machine({ Only: { Type: "Pass", Result: "the one before", End: true } }) };
   await app.open(before);
   for (const [name, workspace, ending] of EXTREMES) {
