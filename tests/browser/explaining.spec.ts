@@ -106,6 +106,29 @@ test.describe("seeing the paths work", () => {
     await expect(trail(app)).toBeHidden();
   });
 
+  test("a document that has the focus leaves Left and Right to step, and Space folds it", async ({ app, page }) => {
+    await app.open(order);
+    const input = documentOf(app, "Input");
+    await input.getByRole("tree").press("ArrowDown");
+    await page.keyboard.press("ArrowRight");
+    await app.expectState("Rest");
+    for (const key of ["ArrowDown", "Space"]) await input.getByRole("tree").press(key);
+    await expect(input.getByRole("treeitem")).toHaveCount(1);
+    await expect(input.getByRole("tree")).toHaveAttribute("aria-activedescendant", /Rest/);
+    await page.keyboard.press("Enter");
+    await expect(trail(app)).toContainText("ResultPath set $.price inside it");
+
+    // Elements are drawn again in place, and must then act on the new step.
+    await app.click("Step forward");
+    await app.expectState("Sum");
+    await app.stage("Parameters").getByText("$.price.net", { exact: false }).first().hover();
+    await expectLit(app, "Input", "pointed", '"net": 40');
+    await input.getByText("40").click();
+    await expect(trail(app)).toContainText('It comes from the mock of "Price".');
+    await input.getByRole("button", { name: "Collapse" }).first().click();
+    await expect(input.getByRole("treeitem")).toHaveCount(1);
+  });
+
   test("JSON in a string opens, and is still a string", async ({ app }) => {
     await app.open(order);
     const result = documentOf(app, "Task result");
@@ -239,4 +262,12 @@ test("a Map of 2,000 items in a 256 KiB document draws only what is in view", as
   await trail(app).getByRole("listitem").last().click();
   await expect(documentOf(app, "Input").getByText("1999", { exact: true })).toBeInViewport();
   expect(await app.flow.locator(".row").count()).toBeLessThan(400);
+
+  await app.flow.getByRole("button", { name: "Iteration 0" }).click();
+  for (const iteration of [1, 2, 3]) {
+    await app.click("Next sibling");
+    await expect(app.flow.locator(".crumbs")).toContainText(`Iteration ${iteration}`);
+  }
+  await app.click("Previous sibling");
+  await expect(documentOf(app, "Output")).toHaveText("2");
 });

@@ -6,7 +6,7 @@ use leptos::{html, prelude::*};
 use super::{
     drawer::empty,
     help::{lead, note},
-    icon::{self, IconButton, icon},
+    icon::{self, icon},
     present::presented,
     scratch::scratch,
     splitter::Size,
@@ -88,13 +88,17 @@ pub fn StaleBadge() -> impl IntoView {
 fn crumb(Crumb { step, name, label, previous, next }: Crumb) -> AnyView {
     let model = Model::get();
     let go = move |step: Option<usize>| move |_| _ = step.map(|step| model.go_to(step));
+    // An `IconButton` would keep its first listener when the next step is drawn in place.
+    let sibling = move |label: &'static str, glyph, step: Option<usize>| {
+        view! { <button class="button" aria-label=label title=label disabled=step.is_none() on:click=go(step)>{icon(glyph)}</button> }
+    };
     view! {
         <li>
             <button class="button" title="Step out" on:click=go(Some(step))>{icon(icon::OUT)} <span>{name}</span></button>
             <span class="spacer" />
-            <IconButton label="Previous sibling" icon=icon::BACK attr:disabled=previous.is_none() on:click=go(previous) />
+            {sibling("Previous sibling", icon::BACK, previous)}
             <span>{label}</span>
-            <IconButton label="Next sibling" icon=icon::FORWARD attr:disabled=next.is_none() on:click=go(next) />
+            {sibling("Next sibling", icon::FORWARD, next)}
         </li>
     }
     .into_any()

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use asl_playground::view::{FIRST_ROWS, Window};
-use leptos::{html, prelude::*};
+use leptos::{ev::KeyboardEvent, html, prelude::*};
 
 use crate::model::set_if_changed;
 
@@ -52,6 +52,12 @@ pub fn List<T: Clone + Send + Sync + 'static>(
     /// A row to keep in view.
     #[prop(optional, into)]
     reveal: Option<Signal<Option<usize>>>,
+    /// The id of the row that the keys act on. This and the listeners are props because what is put on a component from
+    /// outside outlives its signals when the component is drawn again in place.
+    #[prop(optional, into)]
+    active: Option<Signal<Option<String>>>,
+    #[prop(optional, into)] on_key: Option<Callback<KeyboardEvent>>,
+    #[prop(optional, into)] on_blur: Option<Callback<()>>,
 ) -> impl IntoView {
     let scroller = NodeRef::<html::Div>::new();
     let row_height = move |scroller: &web_sys::HtmlDivElement| {
@@ -86,7 +92,15 @@ pub fn List<T: Clone + Send + Sync + 'static>(
     });
 
     view! {
-        <div class=format!("list {class}") node_ref=scroller on:scroll=move |_| fill()>
+        <div
+            class=format!("list {class}")
+            node_ref=scroller
+            aria-activedescendant=move || active?.get()
+            data-whole=move || rows.window.with(|window| window.rows.len() == window.total && window.total <= FIRST_ROWS.end)
+            on:scroll=move |_| fill()
+            on:keydown=move |event| _ = on_key.map(|on_key| on_key.try_run(event))
+            on:blur=move |_| _ = on_blur.map(|on_blur| on_blur.try_run(()))
+        >
             <div style=move || rows.window.with(|window| format!("--total: {}; --first: {}", window.total, window.first))>
                 {move || rows.window.get().rows.into_iter().map(&row).collect_view()}
             </div>

@@ -47,11 +47,14 @@ pub fn tree(Tree { id, rows, source, wires }: Tree) -> AnyView {
         Effect::new(move || {
             // Unfolding a short tree would move the field from under the pointer.
             let is_long = rows.window.read_untracked().total > 16;
-            light.read().0.filter(|_| is_long).and_then(first_node).map(|path| shown.reveal(path, false));
+            if let Some(path) = light.read().0.filter(|_| is_long).and_then(first_node) {
+                shown.reveal(path, false);
+            }
         });
         Effect::new(move || {
-            let sought = inspection.sought.get().filter(|place| Some((place.step, place.doc)) == source);
-            sought.map(|place| shown.reveal(place.path, true));
+            if let Some(place) = inspection.sought.get().filter(|place| Some((place.step, place.doc)) == source) {
+                shown.reveal(place.path, true);
+            }
         });
     }
 
@@ -66,11 +69,10 @@ pub fn tree(Tree { id, rows, source, wires }: Tree) -> AnyView {
             attr:role="tree"
             attr:tabindex="0"
             attr:aria-label="JSON"
-            attr:aria-activedescendant=active_id
-            attr:data-whole=move || rows.window.with(|window| window.rows.len() == window.total && window.total <= FIRST_ROWS.end)
-            on:keydown=move |event| shown.on_key(&event)
-            on:blur=move |_| {
-                if active.try_get_untracked().flatten().is_some() {
+            active=Signal::derive(active_id)
+            on_key=move |event| shown.on_key(&event)
+            on_blur=move || {
+                if active.get_untracked().is_some() {
                     active.set(None);
                     inspection.point(None);
                 }

@@ -74,7 +74,7 @@ impl Site<'_> {
         {
             return found("There is one at", doc, &gap.reached.inside(shorter).location, doc == Doc::Effective);
         }
-        found("The nearest spelling is", doc, &respelt(&document, &wanted, |name, keys| nearest(name, keys))?, false)
+        found("The nearest spelling is", doc, &respelt(&document, &wanted, nearest)?, false)
     }
 
     fn inside_string(&self, reading: &Reading, gap: &Gap) -> Advice {
