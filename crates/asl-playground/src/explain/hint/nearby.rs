@@ -31,7 +31,7 @@ impl Site<'_> {
         {
             return found("Letter case matters: it is", doc, &location, true);
         }
-        if let Some(location) = respelt(&document, &wanted, |name, keys| lookalike(name, keys)) {
+        if let Some(location) = respelt(&document, &wanted, lookalike) {
             return found("It looks the same, but its accents are encoded differently in", doc, &location, true);
         }
         if json_in(&gap.node).is_some_and(|held| held.at(&gap.rest).is_some()) {
