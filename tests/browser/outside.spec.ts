@@ -29,7 +29,7 @@ test("the form and the mocks' text are two views of one mock", async ({ app, pag
   await expect(page.getByRole("tabpanel", { name: "Problems" })).toContainText('No Task is named "Ad"');
 });
 
-test("a callback waits for a person, whose answers a link replays", async ({ app, page }) => {
+test("a callback waits for a person, whose answers a link replays", async ({ app, page, browser }) => {
   const Approve = {
     Type: "Task",
     Resource: "arn:aws:states:::sqs:sendMessage.waitForTaskToken",
@@ -57,7 +57,7 @@ test("a callback waits for a person, whose answers a link replays", async ({ app
 
   await app.click("Share");
   await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toContain("#v1=");
-  const other = await (await page.context().browser()!.newContext()).newPage();
+  const other = await browser.newPage();
   await other.goto(await page.evaluate(() => navigator.clipboard.readText()));
   await expect(other.getByRole("status", { name: "Result" })).toHaveText('SUCCEEDED {"approved":true}');
 });

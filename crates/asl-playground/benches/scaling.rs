@@ -14,11 +14,13 @@ static HEAP: PeakAlloc = PeakAlloc;
 
 /// Work that is ready to be timed.
 type Work = Box<dyn Fn()>;
+type Grow = fn(usize) -> Workspace;
+type Prepare = fn(Workspace) -> Work;
 
 fn main() {
-    let dimensions: [(&str, usize, fn(usize) -> Workspace); 4] =
+    let dimensions: [(&str, usize, Grow); 4] =
         [("states", 200, states), ("items", 400, items), ("KiB", 20, payload), ("events", 2_400, events)];
-    let activities: [(&str, fn(Workspace) -> Work); 4] =
+    let activities: [(&str, Prepare); 4] =
         [("checking", checking), ("running", running), ("explaining", explaining), ("drawing", drawing)];
     for (unit, size, workspace) in dimensions {
         assert_eq!(run(&workspace(10 * size)).status(), RunStatus::Failed, "each ends with a failure to explain");

@@ -66,7 +66,7 @@ fn NoticeBar() -> impl IntoView {
                 <div class="notice" role="alert" data-tone=notice.tone.name()>
                     {icon::verdict(notice.tone)}
                     <p>{notice.text}</p>
-                    <IconButton label="Dismiss" icon=icon::CROSS on:click=move |_| model.notice.set(None) />
+                    <IconButton label="Dismiss" icon=icon::CROSS on_click=move |_| model.notice.set(None) />
                 </div>
             }
         })

@@ -71,8 +71,8 @@ pub fn buttons(model: Model) -> AnyView {
             >
                 {icon(DOT)}
             </button>
-            <IconButton label="Next breakpoint" key="N" icon=TO_DOT on:click=move |_| go_to_next(model) />
-            <IconButton label="Next failure" key="X" icon=TO_CROSS on:click=move |_| go_to_failure(model) />
+            <IconButton label="Next breakpoint" key="N" icon=TO_DOT on_click=move |_| go_to_next(model) />
+            <IconButton label="Next failure" key="X" icon=TO_CROSS on_click=move |_| go_to_failure(model) />
             <span id=DESCRIPTION hidden>"Has a breakpoint"</span>
         </div>
     }

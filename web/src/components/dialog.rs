@@ -25,7 +25,7 @@ pub fn Dialog(title: &'static str, open: RwSignal<bool>, children: ChildrenFn) -
             // Outside any section, a header would be a second banner.
             <header role="none">
                 <h2>{title}</h2>
-                <IconButton label="Close" icon=icon::CROSS on:click=move |_| open.set(false) />
+                <IconButton label="Close" icon=icon::CROSS on_click=move |_| open.set(false) />
             </header>
             <div class="dialog-body">{children()}</div>
         }

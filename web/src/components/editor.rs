@@ -129,7 +129,7 @@ pub fn fix_buttons(fixes: Vec<FixView>) -> AnyView {
 pub fn CommandMenu(command: RwSignal<Option<usize>>) -> impl IntoView {
     let commands: Vec<(String, String)> = serde_wasm_bindgen::from_value(glue::editor_commands()).unwrap_or_default();
     let item =
-        move |(index, (label, aside))| view! { <MenuItem label aside on:click=move |_| command.set(Some(index)) /> };
+        move |(index, (label, aside))| view! { <MenuItem label aside on_click=move |_| command.set(Some(index)) /> };
     view! {
         <Menu label="Editor commands" icon=icon::CARET compact=true>
             {commands.into_iter().enumerate().map(item).collect_view()}

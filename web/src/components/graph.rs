@@ -88,12 +88,12 @@ pub fn GraphPane() -> impl IntoView {
                 <StaleBadge />
                 <span class="spacer" />
                 <div>
-                    <IconButton label="Zoom out" icon=icon::MINUS on:click=move |_| zoom(0.8) />
-                    <IconButton label="Zoom in" icon=icon::PLUS on:click=move |_| zoom(1.25) />
+                    <IconButton label="Zoom out" icon=icon::MINUS on_click=move |_| zoom(0.8) />
+                    <IconButton label="Zoom in" icon=icon::PLUS on_click=move |_| zoom(1.25) />
                     <IconButton
                         label="Fit"
                         icon=icon::FIT
-                        on:click=move |_| viewport.set(Viewport::fitting(size.get_untracked(), pane.get_untracked()))
+                        on_click=move |_| viewport.set(Viewport::fitting(size.get_untracked(), pane.get_untracked()))
                     />
                 </div>
             </header>

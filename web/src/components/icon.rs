@@ -1,7 +1,9 @@
 //! Icons, as SVG path data on a grid of 16.
 
 use asl_playground::view::Tone;
-use leptos::prelude::*;
+use leptos::{ev::MouseEvent, prelude::*};
+
+type OnClick = Box<dyn FnMut(MouseEvent)>;
 
 pub const BACK: &str = "M10 3.5 5.5 8l4.5 4.5";
 pub const FORWARD: &str = "M6 3.5 10.5 8 6 12.5";
@@ -76,7 +78,21 @@ pub fn IconButton(
     /// The key that does the same.
     #[prop(optional)]
     key: Option<&'static str>,
-) -> impl IntoView {
+    #[prop(optional, into)] hidden: Signal<bool>,
+    /// A prop, because an `on:` listener put on a component is not removed when the component is drawn again.
+    on_click: impl Fn(MouseEvent) + 'static,
+) -> AnyView {
+    button(label, icon, key, hidden, Box::new(on_click))
+}
+
+/// Apart from the component, so that there is one copy of it for all listeners.
+fn button(
+    label: &'static str,
+    icon: &'static str,
+    key: Option<&str>,
+    hidden: Signal<bool>,
+    on_click: OnClick,
+) -> AnyView {
     let title = key.map_or(label.to_owned(), |key| format!("{label} ({key})"));
-    view! { <button class="button" aria-label=label title=title>{self::icon(icon)}</button> }
+    view! { <button type="button" class="button" aria-label=label title=title hidden=hidden on:click=on_click>{self::icon(icon)}</button> }.into_any()
 }

@@ -84,7 +84,8 @@ pub fn List<T: Clone + Send + Sync + 'static>(
         (!is_in_view).then(|| scroller.set_scroll_top((top - height * 0.2) as i32))
     };
     Effect::new(move || {
-        total.track();
+        // A memo that is only tracked is never worked out, and so never changes.
+        total.get();
         if let Some(row) = reveal.and_then(|row| row.get()) {
             // By then the list has its new height.
             request_animation_frame(move || _ = scroll_to(row));

@@ -55,9 +55,9 @@ pub fn Definitions() -> impl IntoView {
             <div class="tabs machines" role="group" aria-label="Machines" hidden=move || names.read().is_empty()>
                 <For each=parts key=Part::clone children=tab />
             </div>
-            <IconButton label="Add a machine to start" icon=icon::PLUS on:click=move |_| is_naming.update(|is| *is = !*is) />
+            <IconButton label="Add a machine to start" icon=icon::PLUS on_click=move |_| is_naming.update(|is| *is = !*is) />
             <span class="spacer" />
-            <IconButton label="Delete this machine" icon=icon::BIN attr:hidden=is_main on:click=remove />
+            <IconButton label="Delete this machine" icon=icon::BIN hidden=is_main on_click=remove />
             {converter(model)}
             <CommandMenu command />
             {move || view! { <FormatButton part=model.shown.get() /> }}

@@ -25,7 +25,7 @@ pub fn Masthead() -> impl IntoView {
         false => view! {
             <UnsavedBadge />
             <Shortcuts />
-            <IconButton label="Switch theme" icon=icon::THEME on:click=|_| switch_theme() />
+            <IconButton label="Switch theme" icon=icon::THEME on_click=|_| switch_theme() />
             <PresentButton />
             <Share />
         }

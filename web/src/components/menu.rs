@@ -53,7 +53,8 @@ pub fn MenuItem(
     /// Quiet text at the end of the row.
     #[prop(optional, into)]
     aside: String,
+    on_click: impl Fn(MouseEvent) + 'static,
 ) -> AnyView {
-    view! { <button class="menu-item"><span class="clipped">{label}</span> " " <small>{aside}</small></button> }
+    view! { <button class="menu-item" on:click=on_click><span class="clipped">{label}</span> " " <small>{aside}</small></button> }
         .into_any()
 }

@@ -62,12 +62,11 @@ pub fn Objects() -> impl IntoView {
             <IconButton
                 label="Delete object"
                 icon=icon::BIN
-                attr:r#type="button"
-                attr:hidden=move || shown.read().as_ref().is_none_or(|object| object.is_written)
-                on:click=remove
+                hidden=move || shown.read().as_ref().is_none_or(|object| object.is_written)
+                on_click=remove
             />
             <input aria-label="Name of a new object" placeholder="bucket/key" bind:value=new_key />
-            <IconButton label="Add object" icon=icon::PLUS />
+            <button class="button" aria-label="Add object" title="Add object">{icon::icon(icon::PLUS)}</button>
         </form>
         // Keyed, so that each object gets an editor of its own.
         <For each=move || shown.get() key=|object| (object.key.clone(), object.is_written) let:object>

@@ -25,7 +25,7 @@ pub fn OpenMenu(children: Children) -> impl IntoView {
     let opener = Opener::new();
     view! {
         <Menu label="Open" icon=icon::FOLDER>
-            <MenuItem label="Open a file…" aside="or drop it, or paste it" on:click=move |_| opener.pick_for(None) />
+            <MenuItem label="Open a file…" aside="or drop it, or paste it" on_click=move |_| opener.pick_for(None) />
             {children()}
         </Menu>
         {opener.mount()}

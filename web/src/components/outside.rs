@@ -161,7 +161,7 @@ fn comparison() -> AnyView {
             {move || icon::verdict(tone())}
             <p>{text}</p>
             <button class="button" hidden=move || step().is_none() on:click=move |_| _ = step().map(|step| model.go_to(step))><span>"Show"</span></button>
-            <IconButton label="Stop comparing" icon=icon::CROSS on:click=move |_| model.edit(|workspace| workspace.recording = None) />
+            <IconButton label="Stop comparing" icon=icon::CROSS on_click=move |_| model.edit(|workspace| workspace.recording = None) />
         </div>
     }
     .into_any()

@@ -109,16 +109,16 @@ pub fn PresentBar() -> AnyView {
     view! {
         <footer class="pane transport present-bar" aria-label="Presentation" tabindex="-1" node_ref=bar style=progress>
             <h1 class="unseen">"Presentation"</h1>
-            <IconButton label="Previous stage" key="←" icon=icon::BACK on:click=move |_| presentation.advance(-1) />
+            <IconButton label="Previous stage" key="←" icon=icon::BACK on_click=move |_| presentation.advance(-1) />
             <button class="button primary play" aria-label=play title=move || format!("{} (P)", play()) on:click=move |_| toggle_play()>
                 {move || icon(if is_playing.get() { icon::PAUSE } else { icon::PLAY })}
             </button>
-            <IconButton label="Next stage" key="→" icon=icon::FORWARD on:click=move |_| presentation.advance(1) />
+            <IconButton label="Next stage" key="→" icon=icon::FORWARD on_click=move |_| presentation.advance(1) />
             <span class="position" aria-live="polite" aria-atomic="true">{position}</span>
             <div class="ending">{move || is_at_end.get().then(ResultLine)}</div>
-            <IconButton label="Slower" key="-" icon=icon::MINUS on:click=move |_| change_speed(-1) />
+            <IconButton label="Slower" key="-" icon=icon::MINUS on_click=move |_| change_speed(-1) />
             <span class="speed" title="Speed" aria-live="polite">{move || format!("{}×", SPEEDS[speed.get()])}</span>
-            <IconButton label="Faster" key="+" icon=icon::PLUS on:click=move |_| change_speed(1) />
+            <IconButton label="Faster" key="+" icon=icon::PLUS on_click=move |_| change_speed(1) />
             <button
                 class="button"
                 title="Ask the class before each result (H)"
@@ -127,8 +127,8 @@ pub fn PresentBar() -> AnyView {
             >
                 {icon(icon::VEILED)} <span>"Hide results"</span>
             </button>
-            <IconButton label="Full screen" key="F" icon=icon::FIT on:click=|_| toggle_full_screen() />
-            <IconButton label="Stop presenting" key="Esc" icon=icon::CROSS on:click=move |_| presentation.is_on.set(false) />
+            <IconButton label="Full screen" key="F" icon=icon::FIT on_click=|_| toggle_full_screen() />
+            <IconButton label="Stop presenting" key="Esc" icon=icon::CROSS on_click=move |_| presentation.is_on.set(false) />
         </footer>
     }
     .into_any()

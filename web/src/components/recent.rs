@@ -44,7 +44,7 @@ pub fn Recent() -> AnyView {
         };
         view! {
             <div>
-                <MenuItem label=title.clone() aside=age on:click=open />
+                <MenuItem label=title.clone() aside=age on_click=open />
                 <button class="button" aria-label=format!("Delete {title}") title="Delete" disabled=is_open on:click=delete>
                     {icon(icon::BIN)}
                 </button>

@@ -52,7 +52,7 @@ pub fn Share() -> AnyView {
                 <p aria-live="polite" data-tone=move || report.read().0.name()>
                     {move || icon::verdict(report.read().0)} <span>{move || report.get().1}</span>
                 </p>
-                <IconButton label="Close" icon=icon::CROSS on:click=move |_| _ = dialog.get_untracked().map(|dialog| dialog.hide_popover()) />
+                <IconButton label="Close" icon=icon::CROSS on_click=move |_| _ = dialog.get_untracked().map(|dialog| dialog.hide_popover()) />
             </header>
             {move || fragment.get().map(body)}
         </div>

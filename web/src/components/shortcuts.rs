@@ -87,7 +87,7 @@ pub fn Shortcuts() -> impl IntoView {
         view! { <section><h3>{name}</h3><dl>{shortcuts.iter().map(row).collect_view()}</dl></section> }
     };
     view! {
-        <span class="wide-only"><IconButton label="Keyboard shortcuts" key="?" icon=icon::KEYBOARD on:click=move |_| open.set(true) /></span>
+        <span class="wide-only"><IconButton label="Keyboard shortcuts" key="?" icon=icon::KEYBOARD on_click=move |_| open.set(true) /></span>
         <Dialog title="Keyboard shortcuts" open>
             <div class="shortcuts">{GROUPS.into_iter().map(group).collect_view()}</div>
         </Dialog>

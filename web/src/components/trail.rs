@@ -50,7 +50,7 @@ fn panel(TrailView { value, paths, sentence: summary, stops, read, .. }: TrailVi
             <header>
                 <code class="clipped spacer">{value}</code>
                 <span class="toned" aria-live="polite" data-tone=move || report.read().0.name()>{move || report.get().1}</span>
-                <IconButton label="Close the trail" key="Esc" icon=icon::CROSS on:click=move |_| inspection.close_trail() />
+                <IconButton label="Close the trail" key="Esc" icon=icon::CROSS on_click=move |_| inspection.close_trail() />
             </header>
             <div>
                 <p class="sentence" aria-live="polite">{sentence(&summary)}</p>

@@ -67,8 +67,8 @@ pub fn Transport() -> impl IntoView {
 
     view! {
         <div class="transport" role="group" aria-label="Cursor">
-            <IconButton label="First step" key="Home" icon=icon::FIRST on:click=move |_| model.go_to(0) />
-            <IconButton label="Step back" key="←" icon=icon::BACK on:click=move |_| model.go_by(-1) />
+            <IconButton label="First step" key="Home" icon=icon::FIRST on_click=move |_| model.go_to(0) />
+            <IconButton label="Step back" key="←" icon=icon::BACK on_click=move |_| model.go_by(-1) />
             <button
                 class="button primary play"
                 aria-label=play
@@ -77,8 +77,8 @@ pub fn Transport() -> impl IntoView {
             >
                 {move || icon(if is_playing.get() { icon::PAUSE } else { icon::PLAY })}
             </button>
-            <IconButton label="Step forward" key="→" icon=icon::FORWARD on:click=move |_| model.go_by(1) />
-            <IconButton label="Last step" key="End" icon=icon::LAST on:click=move |_| model.go_to(usize::MAX) />
+            <IconButton label="Step forward" key="→" icon=icon::FORWARD on_click=move |_| model.go_by(1) />
+            <IconButton label="Last step" key="End" icon=icon::LAST on_click=move |_| model.go_to(usize::MAX) />
             {breakpoints::buttons(model)}
             <input
                 class="scrubber"

@@ -49,7 +49,7 @@ pub fn Guide() -> AnyView {
             <aside class="pane guide" class:folded=is_folded aria-label="Guide">
                 <header class="bar">
                     <div class="caption">{caption}</div>
-                    <IconButton label="Fold the guide" icon=icon::FIRST attr:aria-pressed=move || is_folded.get().to_string() on:click=toggle />
+                    <IconButton label="Fold the guide" icon=icon::FIRST attr:aria-pressed=move || is_folded.get().to_string() on_click=toggle />
                 </header>
                 <div class="guide-body" tabindex="0">{body}</div>
             </aside>

@@ -144,8 +144,8 @@ fn recorder() -> AnyView {
                         prop:value=move || checks.read().get(index).map(|check| check.name.clone())
                         on:input:target=move |event| rename(event.target().value())
                     />
-                    <IconButton label="Run this check" icon=icon::PLAY on:click=run />
-                    <IconButton label="Delete this check" icon=icon::BIN on:click=move |_| change(model, |exercise| _ = exercise.checks.remove(index)) />
+                    <IconButton label="Run this check" icon=icon::PLAY on_click=run />
+                    <IconButton label="Delete this check" icon=icon::BIN on_click=move |_| change(model, |exercise| _ = exercise.checks.remove(index)) />
                 </header>
                 <dl class="prose">
                     <dt>"Input"</dt> <dd><code>{read(|check| one_line(&check.input).into_any())}</code></dd>
@@ -206,8 +206,8 @@ fn solution() -> AnyView {
                 <IconButton
                     label="Delete the solution"
                     icon=icon::BIN
-                    attr:hidden=move || kept.read().is_none()
-                    on:click=move |_| change(model, |exercise| exercise.solution = None)
+                    hidden=move || kept.read().is_none()
+                    on_click=move |_| change(model, |exercise| exercise.solution = None)
                 />
             </p>
         </section>
