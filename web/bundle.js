@@ -1,12 +1,12 @@
 // Trunk's last step: bundles the glue and the styles, then names the folder of all the site's files for their hash.
 // A page thus only ever loads the worker of its own release. The service worker is then told what that release holds.
 
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { readFileSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, readdirSync, renameSync, writeFileSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { env } from "node:process";
 
-import { compress } from "@napi-rs/lzma/xz";
 import { build } from "esbuild";
 
 const app = join(env.TRUNK_STAGING_DIR, "app");
@@ -28,8 +28,7 @@ await build({
 // A static server offers gzip at best, and xz makes WebAssembly a quarter smaller than that does.
 if (isRelease) {
   for (const program of ["page", "worker"].map((name) => join(app, name))) {
-    writeFileSync(`${program}_bg.wasm.xz`, await compress(readFileSync(`${program}_bg.wasm`)));
-    rmSync(`${program}_bg.wasm`);
+    execFileSync(env.XTASK, ["xz", `${program}_bg.wasm`]);
     await build({ entryPoints: [`${program}.js`], outdir: app, allowOverwrite: true, minify: true });
   }
 }

@@ -179,7 +179,7 @@ fn regular_expressions_are_javascripts() {
         (r"$split('a\u00a0b c', /\s/)", r#"["a","b","c"]"#),
         (r"$replace('a\u3000é', /[\S]/, '')", "\"\u{3000}\""),
         ("$replace('ÉéЯяE', /é|[а-я]/i, '')", r#""E""#),
-        (r"$replace('a&[-]^', /[&&[\]^-]/, '')", r#""a""#),
+        (r"$replace('a&[-]^', /[&&\[\]^-]/, '')", r#""a""#),
         (r"$replace('A\tB', /\x41\t\u0042/, '!')", r#""!""#),
         (
             r"$contains('aa', /(a)\1/)",
