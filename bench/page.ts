@@ -14,7 +14,7 @@ import { line, loop, readings } from "./machines";
 import { median } from "./measure";
 
 interface Probe {
-  /** When the last key went down, and when the page had drawn the last answer. */
+  /** When the last key went down, and when the page had drawn the first answer to it. */
   pressed: number;
   drawn: number;
   unanswered: number;
@@ -29,7 +29,7 @@ function installProbe(): void {
   later.port1.onmessage = (): void => {
     // Asking for a size makes the browser do its layout now.
     document.body.getBoundingClientRect();
-    probe.drawn = performance.now();
+    if (probe.drawn <= probe.pressed) probe.drawn = performance.now();
     probe.unanswered--;
   };
   class Watched extends Worker {
@@ -55,7 +55,7 @@ async function settle(page: Page): Promise<void> {
   await page.waitForFunction(() => probe.unanswered === 0 && probe.drawn > probe.pressed, null, { polling: 40 });
 }
 
-/** The median time from a key going down until every answer to it has been laid out. */
+/** The median time from a key going down until the step that it leads to has been laid out. */
 async function timeKey(page: Page, key: string, times: number): Promise<number> {
   const taken: number[] = [];
   while (taken.length < times) {
@@ -83,6 +83,8 @@ async function open(target: string | object): Promise<Page> {
   await page.addInitScript(installProbe);
   const fragment = typeof target === "string" ? target : `v1=${deflateRawSync(JSON.stringify(target)).toString("base64url")}`;
   await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/#${fragment}`);
+  // A lesson hides its result until it has been predicted.
+  if (typeof target === "string") await page.locator(".guide .option").first().click();
   await page.getByRole("status", { name: "Result" }).getByText(/^[A-Z_]{6,}$/).waitFor();
   await settle(page);
   return page;

@@ -1,6 +1,8 @@
+import { readFileSync } from "node:fs";
+
 import { type Locator, expect } from "@playwright/test";
 
-import { Playground, test } from "./playground";
+import { Playground, machine, test } from "./playground";
 
 const width = async (element: Locator): Promise<number> => (await element.boundingBox())?.width ?? 0;
 
@@ -84,4 +86,19 @@ test("a definition can be typed while the page is still loading", async ({ app, 
   await expect(app.result).toHaveText('SUCCEEDED "ear"');
   await page.keyboard.type("ly");
   await expect(app.result).toHaveText('SUCCEEDED "early"');
+});
+
+test("a large graph draws what is in view, a sketch from afar, and all of itself for a picture", async ({ app, page }) => {
+  const states = Array.from({ length: 200 }, (_, at) => [`S${at}`, { Type: "Pass", ...(at < 199 ? { Next: `S${at + 1}` } : { End: true }) }]);
+  await app.open({ definition: machine(Object.fromEntries(states)) });
+  const state = (name: string) => app.graph.getByRole("button", { name, exact: true });
+  await expect(state("S0")).toBeInViewport();
+  await expect(state("S199")).toHaveCount(0);
+  await app.click("Last step");
+  await expect(state("S199")).toBeInViewport();
+  await app.click("Fit");
+  await expect(app.graph.locator('.sketch[data-tone="good"]')).toBeInViewport();
+  await app.click("Share");
+  const [download] = await Promise.all([page.waitForEvent("download"), app.click("Graph SVG")]);
+  expect(readFileSync(await download.path(), "utf8").match(/>S\d+</g)).toHaveLength(200);
 });

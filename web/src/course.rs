@@ -29,6 +29,8 @@ pub struct Course {
     /// The glossary's term that is being shown.
     pub term: RwSignal<Option<String>>,
     pub is_teaching: RwSignal<bool>,
+    /// Whether a lesson awaits its prediction, so that the run must be hidden.
+    pub is_guessing: RwSignal<bool>,
     /// This visit's progress, which is all that there is where storage is blocked.
     progress: RwSignal<BTreeMap<String, String>>,
 }
@@ -52,6 +54,7 @@ impl Course {
             verdicts: RwSignal::default(),
             term: RwSignal::default(),
             is_teaching: RwSignal::default(),
+            is_guessing: RwSignal::default(),
             progress: RwSignal::default(),
         };
         provide_context(course);

@@ -21,6 +21,8 @@ pub struct Model {
     pub workspace: RwSignal<Workspace>,
     pub problems: RwSignal<Vec<ProblemView>>,
     pub graph: RwSignal<Graph>,
+    /// While this is set, all of the graph is drawn, however large it is.
+    pub is_exporting: RwSignal<bool>,
     pub faulty: RwSignal<Vec<String>>,
     /// Absent until the worker first answers.
     pub outcome: RwSignal<Option<Outcome>>,
@@ -65,6 +67,7 @@ impl Model {
             workspace: RwSignal::default(),
             problems: RwSignal::default(),
             graph: RwSignal::default(),
+            is_exporting: RwSignal::default(),
             faulty: RwSignal::default(),
             outcome: RwSignal::default(),
             is_stale: RwSignal::default(),

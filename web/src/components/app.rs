@@ -26,6 +26,12 @@ pub fn App() -> impl IntoView {
     // Once the engine has answered, keeping the site's files competes with nothing.
     let has_run = Memo::new(move |_| model.outcome.read().is_some());
     Effect::new(move || _ = (has_run.get() && !address::is_embedded()).then(glue::keep_for_offline));
+    // The root's type size sets every other. `:has()` would have the browser look again at each change to the page.
+    Effect::new(move || {
+        _ = document()
+            .document_element()
+            .map(|root| root.toggle_attribute_with_force("data-presenting", presentation.is_on.get()))
+    });
     let (sources, flow) = (Size::default(), Size::default());
     let pane = RwSignal::new(Some(1));
 
@@ -34,6 +40,7 @@ pub fn App() -> impl IntoView {
             class="app"
             class:embedded=address::is_embedded()
             class:presenting=presentation.is_on
+            class:guessing=Course::get().is_guessing
             class:ended=move || presentation.is_at_end()
             data-pane=move || pane.get()
         >

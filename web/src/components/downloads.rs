@@ -1,7 +1,10 @@
 //! The files that the Share dialog offers.
 
 use asl_playground::{export::file_stem, protocol::Export, view::Tone};
-use leptos::{prelude::*, task::spawn_local};
+use leptos::{
+    prelude::*,
+    task::{spawn_local, tick},
+};
 use wasm_bindgen_futures::JsFuture;
 
 use super::share::Report;
@@ -55,7 +58,11 @@ fn save(model: Model, file: File, ending: &str, report: Report) {
         File::Picture | File::Mermaid if width == 0.0 => fail("There is no graph until the definition has a state."),
         File::Mermaid => model.ask(None, Export::Mermaid, write),
         File::Picture => spawn_local(async move {
-            match JsFuture::from(glue::save_picture(&name, width, height)).await {
+            model.is_exporting.set(true);
+            tick().await;
+            let saving = JsFuture::from(glue::save_picture(&name, width, height));
+            model.is_exporting.set(false);
+            match saving.await {
                 Ok(_) => succeed(&name),
                 Err(_) => fail("The browser could not draw the picture."),
             }

@@ -7,6 +7,7 @@ mod decisions;
 mod dialog;
 mod downloads;
 mod drawer;
+mod drawing;
 mod editor;
 mod editor_host;
 mod flow;

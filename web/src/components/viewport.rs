@@ -9,6 +9,7 @@ const MAX_FIT: f64 = 1.15;
 const SCALES: (f64, f64) = (0.02, 3.0);
 /// Below this, names cannot be read, so a graph opens at this scale and follows the cursor.
 const READABLE: f64 = 0.65;
+const TILE: f64 = 300.0;
 
 /// A point of the graph is drawn at `offset + point * scale`.
 #[derive(Clone, Copy, PartialEq)]
@@ -58,6 +59,16 @@ impl Viewport {
             if start < 0.0 || start + length > room { (room - length) / 2.0 - start } else { 0.0 }
         };
         self.panned(shift(self.offset.x, rect.x, rect.width, pane.x), shift(self.offset.y, rect.y, rect.height, pane.y))
+    }
+
+    /// The part of the graph in view, unless it is too small to read. It is rounded out, so that it seldom changes.
+    pub fn surroundings(self, pane: Point) -> Option<Rect> {
+        let span = |offset: f64, room: f64| {
+            let start = (-offset / self.scale / TILE).floor() * TILE;
+            (start, ((room - offset) / self.scale / TILE).ceil() * TILE - start)
+        };
+        let ((x, width), (y, height)) = (span(self.offset.x, pane.x), span(self.offset.y, pane.y));
+        (self.scale >= READABLE / 2.0).then_some(Rect { x, y, width, height })
     }
 
     pub fn transform(self) -> String {

@@ -47,6 +47,8 @@ pub struct Edge {
     pub line: String,
     pub arrow: String,
     pub label: Option<Label>,
+    /// What it lies within.
+    pub bounds: Rect,
 }
 
 /// What an execution does at a state when it follows an edge.
@@ -83,6 +85,15 @@ pub struct Point {
 impl Rect {
     fn around(centre: Point, width: f64, height: f64) -> Rect {
         Rect { x: centre.x - width / 2.0, y: centre.y - height / 2.0, width, height }
+    }
+
+    fn joined(self, other: Rect) -> Rect {
+        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
+        Rect { x, y, width: self.right().max(other.right()) - x, height: self.bottom().max(other.bottom()) - y }
+    }
+
+    pub fn overlaps(&self, other: Rect) -> bool {
+        self.x < other.right() && other.x < self.right() && self.y < other.bottom() && other.y < self.bottom()
     }
 
     pub fn centre(&self) -> Point {

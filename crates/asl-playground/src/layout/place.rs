@@ -98,8 +98,9 @@ impl<'a> Placed<'a> {
             if *end != link.to {
                 graph.terminals.push(Label { text: sign(&self.structure.vertices[link.to]), rect: rects[*end] });
             }
+            let bounds = bends.iter().chain([end]).map(|&cell| rects[cell]).fold(from.joined(label), Rect::joined);
             let label = (!link.label.is_empty()).then(|| Label { text: link.label.clone(), rect: label });
-            graph.edges.push(Edge { state: link.state.clone(), passage: link.passage, line, arrow, label });
+            graph.edges.push(Edge { state: link.state.clone(), passage: link.passage, line, arrow, label, bounds });
         }
     }
 }

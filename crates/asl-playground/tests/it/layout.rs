@@ -31,16 +31,12 @@ fn contains(outer: Rect, inner: Rect) -> bool {
     outer.x <= inner.x && outer.y <= inner.y && inner.right() <= outer.right() && inner.bottom() <= outer.bottom()
 }
 
-fn overlap(a: Rect, b: Rect) -> bool {
-    a.x < b.right() && b.x < a.right() && a.y < b.bottom() && b.y < a.bottom()
-}
-
 fn assert_labels_are_clear(graph: &Graph) {
     let labels: Vec<_> = graph.edges.iter().filter_map(|edge| edge.label.as_ref()).chain(&graph.terminals).collect();
     for (index, label) in labels.iter().enumerate() {
         let states = graph.nodes.iter().map(|node| node.rect).filter(|&rect| !contains(rect, label.rect));
         let mut others = states.chain(labels[..index].iter().map(|other| other.rect));
-        assert!(!others.any(|other| overlap(other, label.rect)), "{label:?}");
+        assert!(!others.any(|other| other.overlaps(label.rect)), "{label:?}");
     }
 }
 
@@ -80,7 +76,7 @@ fn a_state_lies_within_those_that_it_is_inside_and_clear_of_all_others() {
             for earlier in &graph.nodes[..index] {
                 let is_right = match node.name.starts_with(&earlier.name) {
                     true => contains(earlier.rect, node.rect),
-                    false => !overlap(earlier.rect, node.rect),
+                    false => !earlier.rect.overlaps(node.rect),
                 };
                 assert!(is_right, "seed {seed}: {} and {}", earlier.name, node.name);
             }

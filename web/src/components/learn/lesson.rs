@@ -79,7 +79,6 @@ pub fn lesson(place: Place, index: usize, version: &'static Version) -> (AnyView
     (caption.into_any(), body.into_any())
 }
 
-/// Until it is answered, `data-guessing` has the style sheet hide the run.
 fn prediction(
     place: StoredValue<Place>,
     version: &'static Version,
@@ -88,6 +87,10 @@ fn prediction(
 ) -> AnyView {
     let course = Course::get();
     let is_answered = move || guess.read().is_some();
+    Effect::new(move || {
+        course.is_guessing.set(!is_answered());
+        on_cleanup(move || course.is_guessing.set(false));
+    });
     let picked = move || guess.read().as_ref()?.parse::<usize>().ok();
     let pick = move |choice: String| {
         if guess.read_untracked().is_none() {
@@ -124,7 +127,7 @@ fn prediction(
         is_answered().then(|| view! { <strong>{verdict}</strong> {prose(&version.why)} })
     };
     view! {
-        <section aria-label="Predict" data-guessing=move || !is_answered()>
+        <section aria-label="Predict">
             <header>
                 <h3>"Predict"</h3>
                 <button class="button" hidden=is_answered on:click=move |_| pick("skipped".to_owned())><span>"Skip"</span></button>
