@@ -15,7 +15,8 @@ pub(super) fn centres(grid: &Grid) -> Vec<f64> {
         if mirrored {
             rows.iter_mut().for_each(|row| row.reverse());
         }
-        let columns = columns(grid, &rows, if upwards { &grid.below } else { &grid.above });
+        let columns =
+            columns(grid, &rows, if upwards { [&grid.below, &grid.above] } else { [&grid.above, &grid.below] });
         let centres = pack(grid, &rows, &columns, mirrored);
         (extent(grid, &centres), centres, mirrored)
     });
@@ -39,12 +40,15 @@ pub(super) fn extent(grid: &Grid, centres: &[f64]) -> (f64, f64) {
 }
 
 /// Lines each cell up with its middle neighbour in the row before, and gives the first cell of each one's column.
-fn columns(grid: &Grid, rows: &[Vec<usize>], before: &[Vec<usize>]) -> Vec<usize> {
+fn columns(grid: &Grid, rows: &[Vec<usize>], [before, after]: [&[Vec<usize>]; 2]) -> Vec<usize> {
     let places = places(rows, grid.cells.len());
     let mut columns: Vec<usize> = (0..grid.cells.len()).collect();
     let long_link = |cell: usize| match before[cell][..] {
         [other] if grid.cells[cell].is_bend && grid.cells[other].is_bend => Some(places[other]),
         _ => None,
+    };
+    let gives_way = |cell: usize, rivals: &[usize]| {
+        grid.cells[cell].is_aside && rivals.iter().any(|&rival| !grid.cells[rival].is_aside)
     };
     for row in rows {
         // Columns cannot cross, and long links come first, so no other may reach past the next of those.
@@ -53,8 +57,13 @@ fn columns(grid: &Grid, rows: &[Vec<usize>], before: &[Vec<usize>]) -> Vec<usize
             bounds[place] = long_link(cell).unwrap_or(bounds[place + 1]);
         }
         let mut free = 0;
-        for (place, &cell) in row.iter().enumerate().filter(|&(_, &cell)| !before[cell].is_empty()) {
-            let mut others: Vec<[usize; 2]> = before[cell].iter().map(|&other| [places[other], other]).collect();
+        for (place, &cell) in row.iter().enumerate() {
+            let is_eligible = |&&other: &&usize| !gives_way(cell, &after[other]) && !gives_way(other, &before[cell]);
+            let mut others: Vec<[usize; 2]> =
+                before[cell].iter().filter(is_eligible).map(|&other| [places[other], other]).collect();
+            if others.is_empty() {
+                continue;
+            }
             others.sort_unstable();
             let bound = if long_link(cell).is_some() { usize::MAX } else { bounds[place] };
             let middle = &others[(others.len() - 1) / 2..=others.len() / 2];

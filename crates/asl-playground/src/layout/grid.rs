@@ -22,6 +22,8 @@ pub(super) struct Cell {
     pub margin: f64,
     /// Whether a link only passes through it.
     pub is_bend: bool,
+    /// Whether that link is a catcher's, which gives way so that the usual route runs straight.
+    pub is_aside: bool,
 }
 
 impl Grid {

@@ -1,7 +1,7 @@
 //! Measures a scope's states and links, sets them in a grid, and draws the result.
 
 use super::{
-    Edge, Graph, Label, Node, Point, Rect, STATE_HEIGHT, align,
+    Edge, Graph, Label, Node, Passage, Point, Rect, STATE_HEIGHT, align,
     grid::{Cell, Grid},
     rank::ranks,
     route::Router,
@@ -115,12 +115,12 @@ fn thread(grid: &mut Grid, link: &Link, sign: Option<String>) -> (Vec<usize>, us
     let end = sign.map_or(link.to, |text| {
         grid.add(Cell { row: start + 2, width: text_width(&text) + 12.0, height: SIGN_HEIGHT, ..Cell::default() })
     });
-    let last = grid.cells[end].row;
+    let (last, is_aside) = (grid.cells[end].row, matches!(link.passage, Passage::Catch(_)));
     let (mut bends, mut previous) = (Vec::new(), link.from);
     for step in 1..start.abs_diff(last) {
         let (width, height) = if step == 1 { label_size(link) } else { (0.0, 0.0) };
         let row = if last > start { start + step } else { start - step };
-        let bend = grid.add(Cell { row, width, height, margin: 0.0, is_bend: true });
+        let bend = grid.add(Cell { row, width, height, margin: 0.0, is_bend: true, is_aside });
         grid.join(std::mem::replace(&mut previous, bend), bend);
         bends.push(bend);
     }

@@ -55,6 +55,7 @@ fn too_many_long_edges_end_at_signs_that_name_their_target() {
     let (short, long) = (guarded_line(20), guarded_line(200));
     assert_eq!((signs(&short), signs(&long), long.edges.len()), (0, 192, 401));
     assert_labels_are_clear(&long);
+    assert!(long.nodes[..190].iter().all(|node| node.rect.centre().x == long.nodes[0].rect.centre().x));
 }
 
 #[test]
