@@ -12,6 +12,8 @@ use super::{
 };
 use crate::{Edit, Member, Node, NodeKind, Notation, Span};
 
+const RECENT: usize = 64;
+
 pub(super) fn read(text: &str, part: Span) -> Document {
     let (mut root, mut parser) = Parser::parse(text, part, false);
     if parser.lexer.slips.doubts() > 0 {
@@ -38,6 +40,8 @@ struct Parser<'a> {
     too_deep: Option<Span>,
     /// The members of every open object, so that each object is allocated once.
     members: Vec<Member>,
+    /// Recent strings, by a cheap hash. Most are the same in every state, and sharing them keeps a large tree small.
+    recent: [Option<Text>; RECENT],
 }
 
 impl<'a> Parser<'a> {
@@ -50,6 +54,7 @@ impl<'a> Parser<'a> {
             closers: Vec::new(),
             too_deep: None,
             members: Vec::with_capacity(16),
+            recent: [const { None }; RECENT],
         };
         parser.advance();
         (parser.document(), parser)
@@ -90,11 +95,19 @@ impl<'a> Parser<'a> {
         }
         let token = self.advance();
         let kind = match &token.kind {
-            Kind::String(contents) => NodeKind::String(Text::from(&**contents)),
+            Kind::String(contents) => NodeKind::String(self.shared(contents)),
             Kind::Mark(bracket) => self.container(&token, if *bracket == b'{' { b'}' } else { b']' }),
             _ => self.word(token.span),
         };
         Node { span: Span::new(token.span.start, self.previous.end), kind }
+    }
+
+    fn shared(&mut self, text: &str) -> Text {
+        let hash = text.bytes().take(8).fold(text.len(), |hash, byte| (31 * hash + usize::from(byte)) % 65_536);
+        match &mut self.recent[hash % RECENT] {
+            Some(recent) if recent.as_str() == text => recent.clone(),
+            slot => slot.insert(text.into()).clone(),
+        }
     }
 
     fn word(&mut self, span: Span) -> NodeKind {
@@ -163,7 +176,7 @@ impl<'a> Parser<'a> {
         let base = self.members.len();
         while self.reach_member(opener, self.members.len() == base, true) {
             let Token { kind, span: key_span, .. } = self.advance();
-            let key = if let Kind::String(key) = kind { Text::from(&*key) } else { self.bare_text(key_span) };
+            let key = if let Kind::String(key) = kind { self.shared(&key) } else { self.bare_text(key_span) };
             let value = self.member_value(key_span);
             self.members.push(Member { key, key_span, value });
         }

@@ -53,10 +53,14 @@ fn mutations() -> impl Iterator<Item = String> {
 }
 
 #[test]
-fn text_compiles_or_has_an_error_and_every_span_is_in_the_text() {
+fn text_compiles_or_says_why_not_and_every_span_is_in_the_text() {
     for text in mutations() {
         let checked = check(&text, &Options::default());
-        assert_eq!(checked.definition.is_none(), checked.diagnostics.iter().any(|d| d.is_error()), "{text}");
+        assert_eq!(
+            checked.definition.is_none(),
+            checked.diagnostics.iter().any(|d| d.is_error() || d.code == asl_syntax::Code::NeededPlaceholder),
+            "{text}"
+        );
         assert!(checked.outline.states.iter().all(|state| text.get(state.span().range()).is_some()), "{text}");
         for diagnostic in &checked.diagnostics {
             assert!(text.get(diagnostic.span.range()).is_some(), "{diagnostic} in {text}");
