@@ -15,7 +15,9 @@ async function audit(page: Page, view: string): Promise<void> {
 }
 
 async function auditTabs(page: Page, list: string): Promise<void> {
-  for (const tab of await page.getByRole("tablist", { name: list }).getByRole("tab").all()) {
+  const tabs = page.getByRole("tablist", { name: list }).getByRole("tab");
+  await expect(tabs.first()).toBeVisible();
+  for (const tab of await tabs.all()) {
     await tab.click();
     await audit(page, `${await tab.textContent()}`);
   }

@@ -26,7 +26,7 @@ const journey = {
       ),
       Next: "Rest",
     },
-    Rest: { Type: "Wait", Seconds: 31_535_000, Next: "Done" },
+    Rest: { Type: "Wait", Seconds: 31_536_000, Next: "Done" },
     Done: { Type: "Succeed" },
   }),
   input: '{"order": {"id": 7}}',
@@ -85,11 +85,11 @@ test("a retried Task, a Map and a year's Wait show each of their stages", async 
     OutputPath: undefined,
     Output: results,
   });
-  await expect(app.stage("Seconds")).toContainText("Waited 364 d 23 h 43 min 20 s");
+  await expect(app.stage("Seconds")).toContainText("Waited 365 d");
 
   await app.click("Step forward");
   await app.expectState("Done");
-  await expect(page.locator(".clock")).toHaveText("+364 d 23 h 43 min 28 s");
+  await expect(page.locator(".clock")).toHaveText("+365 d 8 s");
   await expect(app.result).toHaveText('SUCCEEDED [{"n":2},{"n":3}]');
 });
 
