@@ -79,7 +79,7 @@ const server = createServer(sirv("dist")).listen(0, "127.0.0.1");
 const browser = await chromium.launch({ executablePath: env.CHROME });
 
 async function open(target: string | object): Promise<Page> {
-  const page: Page = await browser.newPage({ viewport: { width: 1280, height: 720 }, serviceWorkers: "block" });
+  const page: Page = await browser.newPage({ viewport: { width: 1280, height: 720 }, serviceWorkers: "block", permissions: ["clipboard-write"] });
   await page.addInitScript(installProbe);
   const fragment = typeof target === "string" ? target : `v1=${deflateRawSync(JSON.stringify(target)).toString("base64url")}`;
   await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/#${fragment}`);
@@ -141,6 +141,12 @@ await reportTasks("typing in the input", await timeTyping(page));
 await page.getByRole("textbox", { name: "Definition" }).press("ControlOrMeta+Home");
 for (const key of ["ArrowDown", "ArrowDown", "ArrowDown", "Home", "ArrowRight"]) await page.keyboard.press(key);
 await reportTasks("typing a state's name", await timeKey(page, "x", 9));
+await page.evaluate((text: string) => navigator.clipboard.writeText(text), JSON.stringify(line(500), null, 4));
+await page.keyboard.press("ControlOrMeta+a");
+await timeKey(page, "ControlOrMeta+v", 1);
+// The editor goes on highlighting in the background.
+await page.waitForTimeout(1000);
+await reportTasks("pasting the definition");
 
 await browser.close();
 server.close();

@@ -29,7 +29,9 @@ await build({
 if (isRelease) {
   for (const program of ["page", "worker"].map((name) => join(app, name))) {
     execFileSync(env.XTASK, ["xz", `${program}_bg.wasm`]);
-    await build({ entryPoints: [`${program}.js`], outdir: app, allowOverwrite: true, minify: true });
+    // wasm-bindgen repeats an import's key, harmlessly.
+    const logOverride = { "duplicate-object-key": "silent" };
+    await build({ entryPoints: [`${program}.js`], outdir: app, allowOverwrite: true, minify: true, logOverride });
   }
 }
 
