@@ -106,7 +106,8 @@ fn spell(atom: &Atom, ignores_case: bool) -> String {
 }
 
 fn range(range: RangeInclusive<char>, ignores_case: bool) -> String {
-    let code = |character: char| format!(r"\U{:08X}", u32::from(character));
+    // Where case is ignored, `regex-lite` takes an escaped letter as a set, which cannot end a range.
+    let code = |it: char| if it.is_ascii_alphabetic() { it.into() } else { format!(r"\U{:08X}", u32::from(it)) };
     let mut text = format!("{}-{}", code(*range.start()), code(*range.end()));
     if ignores_case {
         let letters = range.clone().take_while(|&letter| letter <= '\u{FFFF}');

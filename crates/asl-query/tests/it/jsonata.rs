@@ -178,6 +178,7 @@ fn regular_expressions_are_javascripts() {
         (r"$replace('é-1', /[^\w-.]/, '_')", r#""_-1""#),
         (r"$split('a\u00a0b c', /\s/)", r#"["a","b","c"]"#),
         (r"$replace('a\u3000é', /[\S]/, '')", "\"\u{3000}\""),
+        (r"$replace('aBcD1', /[a-b]|\x43/i, '')", r#""D1""#),
         ("$replace('ÉéЯяE', /é|[а-я]/i, '')", r#""E""#),
         (r"$replace('a&[-]^', /[&&\[\]^-]/, '')", r#""a""#),
         (r"$replace('A\tB', /\x41\t\u0042/, '!')", r#""!""#),
