@@ -190,11 +190,16 @@ impl Builder<'_> {
     }
 }
 
+/// A key that is not a string stands as its JSON, cut short because escapes double with each key inside a key.
+fn key_text(key: &Node) -> Text {
+    key.to_value().to_json().chars().take(100).collect::<String>().into()
+}
+
 /// Pairs keys with values. `<<` brings in another mapping's members, unless the mapping has its own.
 fn members(mut nodes: impl Iterator<Item = Node>) -> Vec<Member> {
     let mut members = Vec::new();
     while let Some(key_node) = nodes.next() {
-        let key = key_node.as_text().cloned().unwrap_or_else(|| key_node.to_value().to_json().into());
+        let key = key_node.as_text().cloned().unwrap_or_else(|| key_text(&key_node));
         let value = nodes.next().unwrap_or(Node { span: Span::empty(key_node.span.end), kind: NodeKind::Missing });
         members.push(Member { key, key_span: key_node.span, value });
     }

@@ -60,3 +60,9 @@ fn a_flood_of_problems_is_cut_short_and_says_so() {
     let codes = codes(machine(&states.join(",")));
     assert_eq!((codes.len(), codes.last()), (101, Some(&Code::Truncated)));
 }
+
+#[test]
+fn yaml_keys_inside_keys_do_not_double_in_length() {
+    let text = format!("a: {}b{}", "{".repeat(100), "}".repeat(100));
+    assert!(asl_syntax::read(&text).root.to_value().size() < 1000);
+}
