@@ -7,8 +7,7 @@ use std::{io::Write, process::ExitCode};
 
 use anstream::eprintln;
 use anyhow::Result;
-use asl_engine::ExecutionId;
-use asl_playground::{Run, RunStatus, link, report};
+use asl_playground::{Run, RunStatus, export, link, report};
 use asl_value::{Value, object};
 use clap::{Parser, Subcommand};
 
@@ -74,24 +73,25 @@ fn check(loaded: &Loaded) -> u8 {
 fn run(loaded: &Loaded, history: bool) -> Result<u8> {
     let run = asl_playground::run(&loaded.workspace);
     diagnostics::print(&run.problems, loaded);
-    let Some(trace) = run.trace() else { return Ok(if run.status() == RunStatus::Invalid { 2 } else { 3 }) };
+    let Some(trace) = run.trace() else { return Ok(exit_status(&run)) };
     let mut out = std::io::BufWriter::new(std::io::stdout().lock());
     if history {
         // One event at a time, since all their payloads together can come to gigabytes.
-        write!(out, "{{\"events\": [")?;
-        for (index, event) in trace.history(ExecutionId::MAIN).enumerate() {
-            write!(out, "{}\n  {event}", if index == 0 { "" } else { "," })?;
-        }
-        writeln!(out, "\n]}}")?;
+        export::history_pieces(trace).try_for_each(|piece| out.write_all(piece.as_bytes()))?;
     } else {
         writeln!(out, "{}", result(&run).to_pretty_json())?;
     }
     out.flush()?;
-    Ok(match run.status() {
+    Ok(exit_status(&run))
+}
+
+fn exit_status(run: &Run) -> u8 {
+    match run.status() {
         RunStatus::Succeeded => 0,
         RunStatus::Failed | RunStatus::TimedOut => 1,
+        RunStatus::Invalid => 2,
         _ => 3,
-    })
+    }
 }
 
 fn result(run: &Run) -> Value {
@@ -108,7 +108,7 @@ fn result(run: &Run) -> Value {
 }
 
 fn print_link(loaded: &Loaded, site: &str) -> Result<u8> {
-    let fragment = link::encode(&loaded.workspace).map_err(|error| anyhow::anyhow!("{error}"))?;
+    let fragment = link::encode(&loaded.workspace)?;
     writeln!(std::io::stdout(), "{site}{fragment}")?;
     Ok(0)
 }

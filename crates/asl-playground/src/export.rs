@@ -1,7 +1,10 @@
 //! A definition or a history as a file, and what a link to a workspace gives away.
 
+use std::iter::once;
+
 use asl_engine::{Event, EventKind, ExecutionId, Trace};
 use asl_syntax::Notation;
+use asl_value::Value;
 
 use crate::{Workspace, shelf::title};
 
@@ -27,12 +30,19 @@ pub fn history(trace: &Trace) -> Result<String, String> {
     };
     // Documents know their sizes, so most such histories are refused before any of them is written.
     check(trace.main().events.iter().filter_map(|event| state_bytes(trace, event)).fold(0, usize::saturating_add))?;
-    let mut text = String::from("{\"events\": [");
-    for (index, event) in trace.history(ExecutionId::MAIN).enumerate() {
-        text.extend([if index == 0 { "\n  " } else { ",\n  " }, &event.to_json()]);
+    let mut text = String::new();
+    for piece in history_pieces(trace) {
+        text += &piece;
         check(text.len())?;
     }
-    Ok(text + "\n]}\n")
+    Ok(text)
+}
+
+/// The same text an event at a time, with no limit.
+pub fn history_pieces(trace: &Trace) -> impl Iterator<Item = String> {
+    let line = |(index, event): (usize, Value)| format!("{}\n  {event}", if index == 0 { "" } else { "," });
+    let events = trace.history(ExecutionId::MAIN).enumerate().map(line);
+    once("{\"events\": [".to_owned()).chain(events).chain(once("\n]}\n".to_owned()))
 }
 
 /// The size of the state's input or output that an event quotes.

@@ -88,7 +88,6 @@ pub fn StaleBadge() -> impl IntoView {
 fn crumb(Crumb { step, name, label, previous, next }: Crumb) -> AnyView {
     let model = Model::get();
     let go = move |step: Option<usize>| move |_| _ = step.map(|step| model.go_to(step));
-    // An `IconButton` would keep its first listener when the next step is drawn in place.
     let sibling = move |label: &'static str, glyph, step: Option<usize>| {
         view! { <button class="button" aria-label=label title=label disabled=step.is_none() on:click=go(step)>{icon(glyph)}</button> }
     };
