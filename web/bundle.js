@@ -22,6 +22,8 @@ await build({
   bundle: true,
   format: "esm",
   minify: isRelease,
+  // Chromium then compiles a script whole as it arrives, and not a function at a time on the main thread.
+  banner: { js: "//# allFunctionsCalledOnLoad" },
   define: { IS_COMPRESSED: `${isRelease}` },
 });
 

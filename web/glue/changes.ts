@@ -1,6 +1,6 @@
-// The least that must change to turn one text into another, so that the caret and the scroll position stay.
+// Changes to an editor's text.
 
-import type { Text } from "@codemirror/state";
+import type { ChangeSet, Text } from "@codemirror/state";
 
 export interface Change {
   from: number;
@@ -8,6 +8,14 @@ export interface Change {
   insert: string;
 }
 
+/** Whether it is enough work that what follows from it should wait for another task. */
+export function isLongInsertion(changes: ChangeSet): boolean {
+  let inserted = 0;
+  changes.iterChangedRanges((_from, _to, start, end): number => (inserted += end - start));
+  return inserted > 20_000;
+}
+
+/** The least that must change to turn one text into another, so that the caret and the scroll position stay. */
 export function changesBetween(old: Text, next: Text): Change[] {
   if (old.lines !== next.lines) return [narrowed(0, old.toString(), next.toString())];
   const changes: Change[] = [];

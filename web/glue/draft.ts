@@ -6,20 +6,19 @@ import example from "../example/definition.json" with { type: "text" };
 import { changesBetween } from "./changes";
 import { Editor } from "./editor";
 
-/** Only the page can open a link or saved work, so the draft is for a visit that will show the example. */
-export function offerDraft(parent: HTMLElement): void {
-  if (location.hash || hasSavedWork()) return;
+/**
+ * Gives the function that hands the draft over to the page's editor. Only the page can open a link or saved work, so
+ * the draft is for a visit that will show the example.
+ */
+export function offerDraft(parent: HTMLElement): ((successor: HTMLElement) => void) | undefined {
+  if (location.hash || hasSavedWork()) return undefined;
   const ignore = (): void => undefined;
   new Editor(parent, "Definition", "", String(example), { maxLength: Infinity, edit: ignore, refuse: ignore, point: ignore, apply: ignore });
   const draft = EditorView.findFromDOM(parent) as EditorView;
   const untouched = draft.state.doc;
 
-  // An observer is called before the next key can be handled, so none falls between the two editors.
-  const observer = new MutationObserver((): void => {
-    const element = document.querySelector<HTMLElement>(".app .definition .cm-editor");
-    const editor = element && EditorView.findFromDOM(element);
-    if (!editor) return;
-    observer.disconnect();
+  return (successor: HTMLElement): void => {
+    const editor = EditorView.findFromDOM(successor) as EditorView;
     const { doc, selection } = draft.state;
     if (!doc.eq(untouched)) editor.dispatch({ changes: changesBetween(editor.state.doc, doc) });
     if (draft.hasFocus && editor.state.doc.eq(doc)) {
@@ -27,8 +26,7 @@ export function offerDraft(parent: HTMLElement): void {
       editor.focus();
     }
     draft.destroy();
-  });
-  observer.observe(document.body, { childList: true, subtree: true });
+  };
 }
 
 function hasSavedWork(): boolean {

@@ -2,27 +2,25 @@
 
 import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
-import { json } from "@codemirror/lang-json";
 import { HighlightStyle, bracketMatching, indentOnInput, syntaxHighlighting } from "@codemirror/language";
 import { lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { Annotation, Compartment, EditorState, type Extension, type Transaction } from "@codemirror/state";
+import { Annotation, EditorState, type Extension, type Transaction } from "@codemirror/state";
 import { EditorView, type ViewUpdate, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 
 import { COMMANDS, assistance } from "./assist";
 import { type Marks, setMarks } from "./assist/marks";
-import { changesBetween } from "./changes";
+import { changesBetween, isLongInsertion } from "./changes";
 import { type Range, currentState, hangingIndent, setCurrentState } from "./decorations";
 import { type Host, host } from "./host";
+import { nextTask } from "./next-task";
+import { notation, switchNotation } from "./notation";
+import { parsingInTurns } from "./parsing";
 import { type Problem, applyNearestFix, diagnostic } from "./problems";
-import { YAML_NOTATION } from "./yaml";
 
 /** Marks a change that the page made, which need not be reported back to it. */
 const fromPage = Annotation.define<true>();
-
-const notation = new Compartment();
-const JSON_NOTATION: Extension = json();
 
 function refuseTooLong(transaction: Transaction): Transaction | [] {
   const { startState, changes } = transaction;
@@ -36,9 +34,10 @@ const basics: Extension = [
   lineNumbers(),
   history(),
   indentOnInput(),
-  bracketMatching(),
+  bracketMatching({ maxScanDistance: 3000 }),
   closeBrackets(),
-  notation.of(JSON_NOTATION),
+  notation,
+  parsingInTurns,
   syntaxHighlighting(
     HighlightStyle.define([
       { tag: tags.propertyName, class: "json-key" },
@@ -58,18 +57,28 @@ const basics: Extension = [
 
 export class Editor {
   readonly #view: EditorView;
+  /** As the page has it. */
+  #text: string = "";
   /** CodeMirror forgets how lines ended, and an edit should not change that. */
   #lineBreak: string = "\n";
 
   constructor(parent: HTMLElement, label: string, example: string, text: string, page: Host) {
-    const report = ({ transactions, docChanged, state }: ViewUpdate): void => {
+    const edit = (): void => {
+      const { doc } = this.#view.state;
+      this.#text = doc.sliceString(0, doc.length, this.#lineBreak);
+      page.edit(this.#text);
+    };
+    const report = ({ transactions, docChanged, changes, state }: ViewUpdate): void => {
       if (transactions.some((transaction) => transaction.annotation(fromPage))) return;
-      if (docChanged) {
-        page.edit(state.doc.sliceString(0, state.doc.length, this.#lineBreak));
+      if (isLongInsertion(changes)) {
+        void nextTask().then(edit);
+      } else if (docChanged) {
+        edit();
       } else if (transactions.some((transaction) => transaction.isUserEvent("select.pointer"))) {
         page.point(state.selection.main.anchor);
       }
     };
+    this.#receive(text);
     this.#view = new EditorView({
       parent,
       doc: text,
@@ -86,12 +95,11 @@ export class Editor {
 
   /** Replaces the text, as one step that can be undone. */
   setText(text: string): void {
+    if (text === this.#text) return;
+    this.#receive(text);
     const { state } = this.#view;
-    const insert = state.toText(text);
-    if (insert.lines > 1) this.#lineBreak = text.includes("\r\n") ? "\r\n" : "\n";
-    if (insert.eq(state.doc)) return;
     this.#view.dispatch({
-      changes: changesBetween(state.doc, insert),
+      changes: changesBetween(state.doc, state.toText(text)),
       annotations: [fromPage.of(true), isolateHistory.of("full")],
     });
   }
@@ -102,9 +110,7 @@ export class Editor {
   }
 
   setMarks(marks: Marks): void {
-    const wanted: Extension = marks.isYaml ? YAML_NOTATION : JSON_NOTATION;
-    const switches = notation.get(this.#view.state) === wanted ? [] : [notation.reconfigure(wanted)];
-    this.#view.dispatch({ effects: [setMarks.of(marks), ...switches] });
+    this.#view.dispatch({ effects: [setMarks.of(marks), ...switchNotation(this.#view.state, marks.isYaml)] });
   }
 
   runCommand(index: number): void {
@@ -133,6 +139,11 @@ export class Editor {
 
   destroy(): void {
     this.#view.destroy();
+  }
+
+  #receive(text: string): void {
+    this.#text = text;
+    if (text.includes("\n")) this.#lineBreak = text.includes("\r\n") ? "\r\n" : "\n";
   }
 
   /** The text may have been shortened since the worker measured it. */

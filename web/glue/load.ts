@@ -2,6 +2,8 @@
 
 import { XzReadableStream } from "xz-decompress";
 
+import { nextTask } from "./next-task";
+
 /** bundle.js says whether it has compressed the programs. */
 declare const IS_COMPRESSED: boolean;
 
@@ -15,5 +17,8 @@ export async function load(program: "page" | "worker"): Promise<void> {
 
 function decompress({ ok, status, body }: Response): Response {
   if (!ok || !body) throw new Error(`The server answered ${status}`);
-  return new Response(new XzReadableStream(body), { headers: { "Content-Type": "application/wasm" } });
+  const inTurns = new TransformStream<Uint8Array, Uint8Array>({
+    transform: (chunk, next): Promise<void> => nextTask().then((): void => next.enqueue(chunk)),
+  });
+  return new Response(new XzReadableStream(body).pipeThrough(inTurns), { headers: { "Content-Type": "application/wasm" } });
 }

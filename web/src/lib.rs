@@ -4,12 +4,17 @@ mod address;
 mod client;
 mod components;
 mod course;
+mod events;
 mod glue;
 mod inspection;
 mod model;
+mod pacing;
 mod presentation;
 mod saving;
 mod sharing;
 mod storage;
 
-pub use components::App;
+pub fn start() {
+    pacing::start();
+    leptos::mount::mount_to_body(components::App);
+}

@@ -14,14 +14,17 @@ use super::{
     sources::Sources,
     splitter::{Side, Size, Splitter},
 };
-use crate::{address, course::Course, glue, inspection::Inspection, model::Model, presentation::Presentation, sharing};
+use crate::{
+    address, course::Course, glue, inspection::Inspection, model::Model, pacing::InTurn, presentation::Presentation,
+    sharing,
+};
 
 #[component]
 pub fn App() -> impl IntoView {
     let model = Model::provide();
     Course::provide(model);
     Inspection::provide(model);
-    sharing::follow_links(model);
+    Effect::new(move || untrack(|| sharing::follow_links(model)));
     let presentation = Presentation::provide(model);
     // Once the engine has answered, keeping the site's files competes with nothing.
     let has_run = Memo::new(move |_| model.outcome.read().is_some());
@@ -44,21 +47,21 @@ pub fn App() -> impl IntoView {
             class:ended=move || presentation.is_at_end()
             data-pane=move || pane.get()
         >
-            <Masthead />
+            <InTurn><Masthead /></InTurn>
             <NoticeBar />
             <nav class="phone-tabs">
                 <PaneTabs pane />
             </nav>
-            <Guide />
+            <InTurn><Guide /></InTurn>
             <main class="panes">
-                <Sources size=sources />
+                <InTurn><Sources size=sources /></InTurn>
                 <Splitter label="Resize the editors" side=Side::Left size=sources />
-                <GraphPane />
+                <InTurn><GraphPane /></InTurn>
                 <Splitter label="Resize the stages" side=Side::Right size=flow />
-                <DataFlow size=flow />
+                <InTurn><DataFlow size=flow /></InTurn>
             </main>
-            <OutsideBar />
-            <Drawer />
+            <InTurn><OutsideBar /></InTurn>
+            <InTurn><Drawer /></InTurn>
             {move || presentation.is_on.get().then(PresentBar)}
         </div>
     }

@@ -7,7 +7,7 @@ use leptos::{
 };
 
 use super::icon;
-use crate::glue;
+use crate::{events::is_within, glue};
 
 /// A click on any button or link among its children closes it. No two menus on the page may share a label.
 #[component]
@@ -29,7 +29,7 @@ pub fn Menu(
     };
     let on_key = move |event: KeyboardEvent| _ = list.get_untracked().map(|list| glue::move_in_menu(&list, &event));
     let on_pick = move |event: MouseEvent| {
-        if matches!(event_target::<web_sys::Element>(&event).closest("button, a"), Ok(Some(_))) {
+        if is_within(&event, "button, a") {
             _ = list.get_untracked().map(|list| list.hide_popover());
         }
     };

@@ -1,5 +1,7 @@
 //! Takes in what people have, by file picker, drop or paste.
 
+use std::time::Duration;
+
 use asl_playground::{
     Workspace,
     import::{Choice, Kind, Opened},
@@ -8,7 +10,6 @@ use asl_playground::{
     view::Tone,
 };
 use leptos::{ev, html, prelude::*, task::spawn_local};
-use wasm_bindgen::{JsCast, closure::Closure};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{File, FileList};
 
@@ -17,7 +18,10 @@ use super::{
     icon,
     menu::{Menu, MenuItem},
 };
-use crate::model::Model;
+use crate::{
+    events::{capture, is_within},
+    model::Model,
+};
 
 /// `children` are further items of the menu.
 #[component]
@@ -97,29 +101,29 @@ impl Opener {
 
     /// A paste goes into its editor as usual. If it turns out to be more than a definition, that is taken back.
     fn on_paste(self, event: &web_sys::ClipboardEvent) {
-        let target = event.target().and_then(|target| target.dyn_into::<web_sys::Element>().ok());
-        let is_in = |selector| target.as_ref().is_some_and(|target| matches!(target.closest(selector), Ok(Some(_))));
-        let is_loose = !is_in("input, textarea, .cm-editor");
         let text = event.clipboard_data().and_then(|data| data.get_data("text/plain").ok()).unwrap_or_default();
         if let Err(limit) = limits::check_text(text.len()) {
             event.prevent_default();
             event.stop_propagation();
             return self.refuse("what you pasted", &limit);
         }
-        if is_loose {
+        if !is_within(event, "input, textarea, .cm-editor") {
             return self
                 .open_texts(Vec::from_iter((!text.trim().is_empty()).then(|| ("what you pasted".into(), text))));
         }
-        if !is_in(".definition .cm-editor, [aria-label='Mocks']") {
+        if !is_within(event, ".definition .cm-editor, [aria-label='Mocks']") {
             return;
         }
         let before = self.model.snapshot();
-        self.model.ask(None, Receive { text, current: before.clone() }, move |opened| {
+        let question = Receive { text, current: before.clone() };
+        let take_back = move |opened: Result<Opened, String>| {
             if let Some(opened) = opened.ok().filter(|opened| opened.kind != Kind::Definition) {
                 self.model.edit(|workspace| *workspace = before);
                 self.offer(opened);
             }
-        });
+        };
+        // The editor has enough to do first.
+        set_timeout(move || self.model.ask(None, question, take_back), Duration::ZERO);
     }
 
     fn offer(self, Opened { mut choices, .. }: Opened) {
@@ -189,10 +193,4 @@ impl Opener {
         }
         .into_any()
     }
-}
-
-/// Listens ahead of an editor's own listeners, for as long as the page lasts.
-fn capture<E: JsCast>(name: &str, listen: impl Fn(E) + 'static) {
-    let listener = Closure::<dyn Fn(web_sys::Event)>::new(move |event: web_sys::Event| listen(event.unchecked_into()));
-    _ = window().add_event_listener_with_callback_and_bool(name, listener.into_js_value().unchecked_ref(), true);
 }

@@ -8,9 +8,8 @@ use leptos::{ev, html, prelude::*};
 use super::{
     drawer::ResultLine,
     icon::{self, IconButton, icon},
-    transport::is_for_others,
 };
-use crate::{glue, model::Model, presentation::Presentation};
+use crate::{events::is_for_others, glue, model::Model, presentation::Presentation};
 
 const SPEEDS: [f64; 5] = [0.25, 0.5, 1.0, 2.0, 4.0];
 const SECONDS_PER_BEAT: f64 = 2.0;

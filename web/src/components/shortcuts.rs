@@ -5,8 +5,8 @@ use leptos::{ev, prelude::*};
 use super::{
     dialog::Dialog,
     icon::{self, IconButton},
-    transport::is_for_others,
 };
+use crate::events::is_for_others;
 
 /// What is done, and the keys that each do it, with spaces between.
 type Shortcut = (&'static str, &'static str);

@@ -14,7 +14,7 @@ use super::{
     splitter::{Side, Size, Splitter},
     tabs::Tabs,
 };
-use crate::model::Model;
+use crate::{model::Model, pacing::InTurn};
 
 const PANELS: &[&str] = &["Input", "Task", "Mocks", "Objects", "Settings"];
 const MOCKS_EXAMPLE: &str = r#"{ "State name": { "*": { "Return": 42 } } }"#;
@@ -40,7 +40,8 @@ pub fn Sources(size: Size) -> impl IntoView {
     view! {
         <div class="sources" style=size.style()>
             <div class="pane definition">
-                <Definitions />
+                // It comes last, so that the cover over the loading page can go when its editor is there.
+                <InTurn><Definitions /></InTurn>
             </div>
             <Splitter label="Resize the panels" side=Side::Below size=panels />
             <div class="pane panels" style=panels.style()>

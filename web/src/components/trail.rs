@@ -7,9 +7,8 @@ use super::{
     help::sentence,
     icon::{self, IconButton, icon},
     share::{Report, copy},
-    transport::is_for_others,
 };
-use crate::inspection::Inspection;
+use crate::{events::is_for_others, inspection::Inspection};
 
 pub fn trail() -> AnyView {
     let inspection = Inspection::get();

@@ -2,17 +2,13 @@
 
 use std::time::Duration;
 
-use leptos::{
-    ev::{self, KeyboardEvent},
-    prelude::*,
-};
-use wasm_bindgen::JsCast;
+use leptos::{ev, prelude::*};
 
 use super::{
     breakpoints,
     icon::{self, IconButton, icon},
 };
-use crate::{model::Model, presentation::Presentation};
+use crate::{events::is_for_others, model::Model, presentation::Presentation};
 
 const PACE: Duration = Duration::from_millis(900);
 
@@ -98,19 +94,4 @@ pub fn Transport() -> impl IntoView {
             </span>
         </div>
     }
-}
-
-/// Whether the key belongs to the browser, or to the control that has the focus.
-pub fn is_for_others(event: &KeyboardEvent) -> bool {
-    let owners = match event.key().as_str() {
-        " " => "input, select, textarea, .cm-editor, dialog, [popover], button",
-        _ => "input, select, textarea, .cm-editor, dialog, [popover]",
-    };
-    let target = event.target().and_then(|target| target.dyn_into::<web_sys::Element>().ok());
-    // Shift is part of typing a character such as `?`.
-    let is_shifted = event.shift_key() && event.key().len() > 1;
-    let is_modified = event.alt_key() || event.ctrl_key() || event.meta_key() || is_shifted;
-    is_modified
-        || event.default_prevented()
-        || target.is_some_and(|target| matches!(target.closest(owners), Ok(Some(_))))
 }
