@@ -26,6 +26,7 @@ async function expectText(page: Page, selector: string, text: string): Promise<v
 async function open(address: string): Promise<Page> {
   const page = await (await browser.createBrowserContext()).newPage();
   await page.goto(address);
+  await page.waitForSelector(".loading", { hidden: true });
   return page;
 }
 
@@ -56,6 +57,7 @@ test("a link is stepped through, edited, kept and shared", async ({ baseURL }) =
 test("a lesson is solved, and then presented", async ({ baseURL }) => {
   const page = await open(`${baseURL}#lesson=retry`);
   await click(page, ".guide .option");
+  await expectText(page, ".score", "checks pass");
   await click(page, "summary::-p-text(Solution)");
   await click(page, "::-p-text(Put it in the editor)");
   await expectText(page, ".score", "Solved");

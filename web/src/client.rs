@@ -8,7 +8,7 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use web_sys::{MessageEvent, Worker};
 
-use crate::{glue::start_worker, pacing};
+use crate::glue::start_worker;
 
 /// A long run answers after each slice, so a worker that is silent for this long is stuck in one piece of work. An edit
 /// then replaces it rather than wait.
@@ -128,7 +128,6 @@ impl Client {
     }
 
     fn receive(&self, answer: JsValue) {
-        pacing::begin_slice();
         let mut state = self.0.borrow_mut();
         let phase = std::mem::replace(&mut state.phase, Phase::Idle);
         let (revision, on_slow) = (state.revision, state.on_slow.clone());

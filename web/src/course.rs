@@ -155,8 +155,10 @@ impl Course {
     }
 
     fn write(self, key: String, value: String) {
-        _ = Local.set(&key, &value);
-        self.progress.write().insert(key, value);
+        if self.progress.read_untracked().get(&key) != Some(&value) {
+            _ = Local.set(&key, &value);
+            self.progress.write().insert(key, value);
+        }
     }
 
     /// How many checks pass, and how many have been marked.

@@ -12,8 +12,12 @@ use leptos::prelude::*;
 
 use crate::{
     client::{Client, DEADLINE_SECONDS, Loss},
+    pacing,
     saving::{self, Saving},
 };
+
+/// Receiving a graph of more states than this is enough for one task.
+const MANY_STATES: usize = 100;
 
 #[derive(Clone, Copy)]
 pub struct Model {
@@ -108,6 +112,7 @@ impl Model {
 
     /// For [`saving`] alone, which has by then put away the workspace that was there.
     pub fn restore(self, workspace: Workspace) {
+        pacing::spread();
         self.cursor.set(workspace.step.unwrap_or_default());
         self.workspace.set(workspace);
         self.shown.set(Part::Definition);
@@ -204,11 +209,13 @@ impl Model {
 
     fn show(self, overview: Overview) {
         if let Some(graph) = overview.graph {
+            if graph.nodes.len() > MANY_STATES || self.outcome.read_untracked().is_none() {
+                pacing::spread();
+            }
             self.graph.set(graph);
         }
         self.problems.set(overview.problems);
         set_if_changed(self.faulty, overview.faulty);
-        self.outcome.set(Some(overview.outcome));
         self.written.set(overview.written);
         self.convertible.set(overview.convertible);
         set_if_changed(self.outside, overview.outside);
@@ -218,6 +225,8 @@ impl Model {
         if !self.is_opening.get_value() {
             self.settle_cursor();
         }
+        // It is last, so that the result is announced when the rest is there to read.
+        self.outcome.set(Some(overview.outcome));
         self.follow(overview.progress);
     }
 

@@ -1,4 +1,6 @@
-//! Runs Leptos's effects in slices, so that the browser is never held up for long when much is drawn at once.
+//! Runs Leptos's effects in slices when there is much to draw, so that the browser is never held up for long.
+//!
+//! A half-drawn page can show between slices, so an ordinary step or keystroke is drawn whole.
 
 use std::{
     cell::RefCell,
@@ -13,17 +15,14 @@ use leptos::prelude::*;
 
 use crate::events::capture;
 
-/// Longer than an ordinary step or keystroke takes, so that those are drawn whole.
 const SLICE_MILLISECONDS: f64 = 12.0;
 
 thread_local! {
-    static SLICE: RefCell<Slice> = RefCell::default();
+    static SLICE: RefCell<Option<Slice>> = const { RefCell::new(None) };
 }
 
-#[derive(Default)]
 struct Slice {
-    /// Absent between slices.
-    deadline: Option<f64>,
+    deadline: f64,
     /// The effects that came too late for it, in order.
     put_off: Vec<Waker>,
 }
@@ -33,27 +32,29 @@ struct Paced;
 pub fn start() {
     _ = Executor::init_local_custom_executor(Paced);
     // Nothing may be typed into, or pressed in, a page that is behind its model.
-    for event in ["keydown", "beforeinput", "pointerdown"] {
-        capture(event, |_: web_sys::Event| match SLICE.with_borrow(|slice| slice.put_off.is_empty()) {
-            true => begin_slice(),
-            false => begin(f64::INFINITY),
-        });
+    for event in ["keydown", "beforeinput", "pointerdown", "click"] {
+        capture(event, |_: web_sys::Event| _ = end_slice());
     }
-    begin_slice();
+    spread();
 }
 
-/// For the start of a task that has work of its own to do before its effects.
-pub fn begin_slice() {
-    begin(SLICE_MILLISECONDS);
+/// Leaves the effects that follow to later tasks, until none is left.
+pub fn spread() {
+    if SLICE.with_borrow(Option::is_none) {
+        begin_slice(0.0);
+    }
 }
 
-fn begin(milliseconds: f64) {
-    switch_to(Some(Date::now() + milliseconds));
-    set_timeout(|| switch_to(None), Duration::ZERO);
+fn begin_slice(milliseconds: f64) {
+    SLICE.set(Some(Slice { deadline: Date::now() + milliseconds, put_off: Vec::new() }));
+    set_timeout(|| _ = end_slice().then(|| begin_slice(SLICE_MILLISECONDS)), Duration::ZERO);
 }
 
-fn switch_to(deadline: Option<f64>) {
-    SLICE.replace(Slice { deadline, put_off: Vec::new() }).put_off.into_iter().for_each(Waker::wake);
+/// Says whether any effect was waiting.
+fn end_slice() -> bool {
+    let put_off = SLICE.take().map(|slice| slice.put_off).unwrap_or_default();
+    put_off.iter().for_each(Waker::wake_by_ref);
+    !put_off.is_empty()
 }
 
 /// Builds a part of the page as an effect of its own, which can wait for a later slice.
@@ -71,14 +72,11 @@ impl CustomExecutor for Paced {
 
     fn spawn_local(&self, mut effect: PinnedLocalFuture<()>) {
         wasm_bindgen_futures::spawn_local(poll_fn(move |context| {
-            if SLICE.with_borrow(|slice| slice.deadline.is_none()) {
-                begin_slice();
-            }
-            if SLICE.with_borrow(|slice| slice.deadline > Some(Date::now())) {
-                return effect.as_mut().poll(context);
-            }
-            SLICE.with_borrow_mut(|slice| slice.put_off.push(context.waker().clone()));
-            Poll::Pending
+            let is_put_off = SLICE.with_borrow_mut(|slice| {
+                let spent = slice.as_mut().filter(|slice| Date::now() >= slice.deadline);
+                spent.map(|slice| slice.put_off.push(context.waker().clone())).is_some()
+            });
+            if is_put_off { Poll::Pending } else { effect.as_mut().poll(context) }
         }));
     }
 

@@ -1,6 +1,6 @@
 //! The foot of the page: the transport, the result, and the tabs that open beneath them.
 
-use asl_playground::view::{Outcome, Progress, Tone};
+use asl_playground::view::{Progress, Tone};
 use leptos::prelude::*;
 
 use super::{
@@ -33,7 +33,7 @@ pub fn Drawer() -> impl IntoView {
         count.map(|count| view! { <span class="badge" data-tone=tone>{count}</span> }).into_any()
     });
     let panel = move |name| match name {
-        "Outcome" => (move || model.outcome.get().map(outcome)).into_any(),
+        "Outcome" => outcome(model),
         "History" => view! { <History /> }.into_any(),
         "Timeline" => timeline(),
         "Variables" => variables(),
@@ -88,8 +88,9 @@ pub fn ResultLine() -> impl IntoView {
     view! { <div class="result" role="status" aria-label="Result">{line}{progress}</div> }
 }
 
-fn outcome(outcome: Outcome) -> AnyView {
-    (outcome.failure.map(|found| failure(found, outcome.tone)), outcome.output.map(tree)).into_any()
+fn outcome(model: Model) -> AnyView {
+    let failed = move || model.outcome.get().and_then(|outcome| Some(failure(outcome.failure?, outcome.tone)));
+    (failed, tree(Signal::derive(move || model.outcome.get()?.output))).into_any()
 }
 
 pub fn empty(text: &'static str) -> AnyView {

@@ -6,8 +6,8 @@ use leptos::{html, prelude::*};
 use super::{
     drawer::empty,
     help::{lead, note},
-    icon::{self, icon},
-    present::presented,
+    icon::{self, IconButton, icon},
+    list::places,
     scratch::scratch,
     splitter::Size,
     stage::stage,
@@ -38,18 +38,22 @@ pub fn DataFlow(size: Size) -> impl IntoView {
         request_animation_frame(|| glue::bring_into_view(".stage .failure"));
     });
     let is_step_over = Presentation::get().is_step_over;
+    let has_step = Memo::new(move |_| model.step.read().is_some());
+    let count = Memo::new(move |_| model.with_step(|step| step.stages.len()).unwrap_or_default());
+    let crumbs = move || model.with_step(|step| step.crumbs.iter().cloned().map(crumb).collect_view());
+    let notes = move || model.with_step(|step| step.notes.iter().cloned().map(note).collect_view());
     let body = move || {
-        let Some(StepView { crumbs, notes, stages: shown, .. }) = model.step.get() else {
+        if !has_step.get() {
             return empty(match *model.outcome.read() {
                 None => "Loading the engine…",
                 Some(_) => "Each stage of a state's data appears here once the workflow runs.",
             });
-        };
+        }
         view! {
-            <ol class="crumbs">{crumbs.into_iter().map(crumb).collect_view()}</ol>
+            <ol class="crumbs">{crumbs}</ol>
             <div class="stages" node_ref=stages class:stale=model.is_stale>
-                <div class="notes" hidden=move || !is_step_over.get()>{notes.into_iter().map(note).collect_view()}</div>
-                <ol>{shown.into_iter().map(stage).enumerate().map(presented).collect_view()}</ol>
+                <div class="notes" hidden=move || !is_step_over.get()>{notes}</div>
+                <ol>{places(count, Callback::new(stage))}</ol>
             </div>
         }
         .into_any()
@@ -88,9 +92,7 @@ pub fn StaleBadge() -> impl IntoView {
 fn crumb(Crumb { step, name, label, previous, next }: Crumb) -> AnyView {
     let model = Model::get();
     let go = move |step: Option<usize>| move |_| _ = step.map(|step| model.go_to(step));
-    let sibling = move |label: &'static str, glyph, step: Option<usize>| {
-        view! { <button class="button" aria-label=label title=label disabled=step.is_none() on:click=go(step)>{icon(glyph)}</button> }
-    };
+    let sibling = move |label, icon, step: Option<usize>| view! { <IconButton label icon disabled=step.is_none() on_click=go(step) /> };
     view! {
         <li>
             <button class="button" title="Step out" on:click=go(Some(step))>{icon(icon::OUT)} <span>{name}</span></button>

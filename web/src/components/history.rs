@@ -114,7 +114,8 @@ pub fn History() -> impl IntoView {
                     on:keydown=on_key
                 />
             </div>
-            {move || details.get().map_or_else(|| empty("No events."), tree)}
+            {tree(details.into())}
+            {move || details.read().is_none().then(|| empty("No events."))}
         </div>
     }
 }

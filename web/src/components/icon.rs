@@ -79,10 +79,11 @@ pub fn IconButton(
     #[prop(optional)]
     key: Option<&'static str>,
     #[prop(optional, into)] hidden: Signal<bool>,
+    #[prop(optional)] disabled: bool,
     /// A prop, because an `on:` listener put on a component is not removed when the component is drawn again.
     on_click: impl Fn(MouseEvent) + 'static,
 ) -> AnyView {
-    button(label, icon, key, hidden, Box::new(on_click))
+    button(label, icon, key, hidden, disabled, Box::new(on_click))
 }
 
 /// Apart from the component, so that there is one copy of it for all listeners.
@@ -91,8 +92,9 @@ fn button(
     icon: &'static str,
     key: Option<&str>,
     hidden: Signal<bool>,
+    disabled: bool,
     on_click: OnClick,
 ) -> AnyView {
     let title = key.map_or(label.to_owned(), |key| format!("{label} ({key})"));
-    view! { <button type="button" class="button" aria-label=label title=title hidden=hidden on:click=on_click>{self::icon(icon)}</button> }.into_any()
+    view! { <button type="button" class="button" aria-label=label title=title hidden=hidden disabled=disabled on:click=on_click>{self::icon(icon)}</button> }.into_any()
 }

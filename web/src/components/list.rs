@@ -24,31 +24,31 @@ impl<T> Clone for Rows<T> {
 
 impl<T> Copy for Rows<T> {}
 
-impl<T: Send + Sync> Rows<T> {
+impl<T: PartialEq + Send + Sync> Rows<T> {
     pub fn new(window: Window<T>) -> Rows<T> {
         Rows { window: RwSignal::new(window), wanted: StoredValue::new(FIRST_ROWS) }
     }
 
-    /// The list may be gone by the time that the worker answers.
-    pub fn receive(self) -> impl FnOnce(Window<T>) {
-        move |window| _ = self.window.try_set(window)
+    pub fn refresh(self, window: Window<T>) {
+        set_if_changed(self.window, window);
     }
 
-    /// Leaves the rows alone if they are the same, so that the one with the focus keeps it.
-    pub fn refresh(self, window: Window<T>)
-    where
-        T: PartialEq,
-    {
-        set_if_changed(self.window, window);
+    pub fn receive(self) -> impl FnOnce(Window<T>) {
+        move |window| self.refresh(window)
     }
 }
 
+/// Draws each of `0..count` once, for as long as it is there.
+pub fn places(count: Memo<usize>, draw: Callback<usize, AnyView>) -> AnyView {
+    view! { <For each=move || 0..count.get() key=|place| *place children=move |place| draw.run(place) /> }.into_any()
+}
+
 #[component]
-pub fn List<T: Clone + Send + Sync + 'static>(
+pub fn List<T: Clone + PartialEq + Send + Sync + 'static>(
     class: &'static str,
     rows: Rows<T>,
     #[prop(into)] fetch: Callback<Range<usize>>,
-    row: impl Fn(T) -> AnyView + Send + 'static,
+    #[prop(into)] row: Callback<T, AnyView>,
     /// A row to keep in view.
     #[prop(optional, into)]
     reveal: Option<Signal<Option<usize>>>,
@@ -74,8 +74,16 @@ pub fn List<T: Clone + Send + Sync + 'static>(
             fetch.run(rows.wanted.get_value());
         }
     };
-    // An element can outlive its component, and so begin already scrolled.
-    Effect::new(move || scroller.with(|_| fill()));
+    // Measuring makes the browser lay the page out, so it is done only if there are rows to ask for.
+    Effect::new(move || {
+        if scroller.read().is_some() && rows.window.with(|window| window.rows.len() < window.total) {
+            untrack(fill);
+        }
+    });
+    let draw = move |place: usize| {
+        let held = Memo::new(move |_| rows.window.read().rows.get(place).cloned());
+        (move || held.get().map(|held| row.run(held))).into_any()
+    };
     let total = Memo::new(move |_| rows.window.read().total);
     let scroll_to = move |row: usize| {
         let scroller = scroller.try_get_untracked()??;
@@ -103,7 +111,7 @@ pub fn List<T: Clone + Send + Sync + 'static>(
             on:blur=move |_| _ = on_blur.map(|on_blur| on_blur.try_run(()))
         >
             <div style=move || rows.window.with(|window| format!("--total: {}; --first: {}", window.total, window.first))>
-                {move || rows.window.get().rows.into_iter().map(&row).collect_view()}
+                {places(Memo::new(move |_| rows.window.read().rows.len()), Callback::new(draw))}
             </div>
         </div>
     }

@@ -140,12 +140,6 @@ fn toggle_full_screen() {
     }
 }
 
-/// Tells the style sheet how much to show of the stage with this index.
-pub fn presented((index, stage): (usize, AnyView)) -> AnyView {
-    let presentation = Presentation::get();
-    stage.attr("data-beat", move || presentation.part_of(index)).into_any()
-}
-
 /// Runs along the edge that led to the step and rests at its end, and at last along the edge out of the machine.
 #[component]
 pub fn Token() -> impl IntoView {

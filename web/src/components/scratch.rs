@@ -30,10 +30,8 @@ pub fn scratch() -> AnyView {
     });
     let choose = move |index: i32| _ = roots.read_untracked().get(index as usize).map(|root| chosen.set(root.0));
     let option = move |(doc, name): (Doc, String)| view! { <option prop:selected=root() == doc>{name}</option> };
-    let value = move |TrialView { value, .. }| match value {
-        Ok(value) => tree(value),
-        Err(problem) => view! { <p class="sentence">{sentence(&problem)}</p> }.into_any(),
-    };
+    let value = Signal::derive(move || trial.get()?.value.ok());
+    let problem = move || Some(view! { <p class="sentence">{sentence(&trial.get()?.value.err()?)}</p> });
 
     view! {
         <section class="scratch" aria-label="Scratch" hidden=move || roots.read().is_empty()>
@@ -45,7 +43,7 @@ pub fn scratch() -> AnyView {
                         {move || roots.get().into_iter().map(option).collect_view()}
                     </select>
                 </label>
-                <div aria-live="polite">{move || trial.get().map(value)}</div>
+                <div aria-live="polite">{tree(value)} {problem}</div>
             </div>
             <label class="prompt">
                 {icon(icon::PROMPT)}

@@ -11,31 +11,54 @@ use super::{
     decisions,
     help::{failure, sentence},
     icon::{self, icon},
-    list::{List, Rows},
+    list::{List, Rows, places},
     tree::tree,
 };
-use crate::{inspection::Inspection, model::Model};
+use crate::{inspection::Inspection, model::Model, presentation::Presentation};
 
-pub fn stage(Stage { name, field, wire, is_default, note, tone, shape, contents }: Stage) -> AnyView {
-    let class = match shape {
-        Shape::InLine if is_default => "stage quiet",
-        Shape::InLine => "stage",
-        Shape::Merge => "stage merge",
-        Shape::Beside => "stage beside",
+/// The stage at this index of whatever step is shown.
+pub fn stage(index: usize) -> AnyView {
+    let (model, presentation) = (Model::get(), Presentation::get());
+    let heading = Memo::new(move |_| {
+        with_stage(model, index, |Stage { name, field, wire, note, .. }| {
+            (name.clone(), field.clone(), *wire, note.clone())
+        })
+    });
+    let header = move |(name, field, wire, note): (String, Option<String>, _, Option<String>)| {
+        view! {
+            <h3>{name}</h3>
+            " "
+            {field.map(|field| wired(view! { <code class="field">{field}</code> }.into_any(), wire))}
+            " "
+            {note.map(|note| view! { <span class="note sentence">{sentence(&note)}</span> })}
+        }
     };
+    let contents = Memo::new(move |_| with_stage(model, index, |stage| stage.contents.len()).unwrap_or_default());
     view! {
-        <li class=class aria-label=name.clone() data-tone=tone.name()>
-            <header>
-                <h3>{name.clone()}</h3>
-                " "
-                {field.map(|field| wired(view! { <code class="field">{field}</code> }.into_any(), wire))}
-                " "
-                {note.map(|note| view! { <span class="note sentence">{sentence(&note)}</span> })}
-            </header>
-            {contents.into_iter().map(|shown| content(shown, wire)).collect_view()}
+        <li
+            class=move || with_stage(model, index, class)
+            aria-label=move || with_stage(model, index, |stage| stage.name.clone())
+            data-tone=move || with_stage(model, index, |stage| stage.tone.name())
+            data-beat=move || presentation.part_of(index)
+        >
+            <header>{move || heading.get().map(header)}</header>
+            {places(contents, Callback::new(move |place| content(model, index, place)))}
         </li>
     }
     .into_any()
+}
+
+fn with_stage<T>(model: Model, index: usize, read: impl FnOnce(&Stage) -> T) -> Option<T> {
+    model.with_step(|step| step.stages.get(index).map(read)).flatten()
+}
+
+fn class(stage: &Stage) -> &'static str {
+    match stage.shape {
+        Shape::InLine if stage.is_default => "stage quiet",
+        Shape::InLine => "stage",
+        Shape::Merge => "stage merge",
+        Shape::Beside => "stage beside",
+    }
 }
 
 /// Pointing at the element, or giving it the focus, lights what the wire read and what it made.
@@ -56,18 +79,35 @@ pub fn wired(element: AnyView, wire: Option<usize>) -> AnyView {
     .into_any()
 }
 
-fn content(content: Content, wire: Option<usize>) -> AnyView {
-    let framed = |class: &'static str, shown| view! { <div class=class>{tree(shown)}</div> }.into_any();
-    match content {
-        Content::Template(template) => framed("template", template),
-        Content::Document(document) => framed("document", document),
-        Content::Dropped(losses) => dropped(losses),
-        Content::Attempts(attempts) => decisions::attempts(attempts),
-        Content::Handlings(handlings) => decisions::handlings(handlings),
-        Content::Rules(rules) => decisions::rules(rules, wire.unwrap_or_default()),
-        Content::Children(window) => children(window),
-        Content::Failure(found) => failure(found, Tone::Bad),
-    }
+/// A tree stays from one answer to the next. The rest is drawn anew, and so asks again for its fixes and its rows.
+fn content(model: Model, index: usize, place: usize) -> AnyView {
+    let current =
+        move || with_stage(model, index, |stage| Some((stage.contents.get(place)?.clone(), stage.wire))).flatten();
+    let frame = Memo::new(move |_| match current()?.0 {
+        Content::Template(_) => Some("template"),
+        Content::Document(_) => Some("document"),
+        _ => None,
+    });
+    let document = Signal::derive(move || match current()?.0 {
+        Content::Template(tree) | Content::Document(tree) => Some(tree),
+        _ => None,
+    });
+    let draw = move || {
+        if let Some(class) = frame.get() {
+            return Some(view! { <div class=class>{tree(document)}</div> }.into_any());
+        }
+        let (content, wire) = current()?;
+        Some(match content {
+            Content::Template(_) | Content::Document(_) => return None,
+            Content::Dropped(losses) => dropped(losses),
+            Content::Attempts(attempts) => decisions::attempts(attempts),
+            Content::Handlings(handlings) => decisions::handlings(handlings),
+            Content::Rules(rules) => decisions::rules(rules, wire.unwrap_or_default()),
+            Content::Children(window) => children(window),
+            Content::Failure(found) => failure(found, Tone::Bad),
+        })
+    };
+    draw.into_any()
 }
 
 fn dropped(Losses { listed, total }: Losses) -> AnyView {

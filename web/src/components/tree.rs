@@ -24,7 +24,8 @@ struct Shown {
     model: Model,
     inspection: Inspection,
     id: StoredValue<String>,
-    source: Option<(usize, Doc)>,
+    source: Memo<Option<(usize, Doc)>>,
+    is_template: Memo<bool>,
     rows: Rows<Row>,
     /// The row that the keys act on, while the tree has the focus.
     active: RwSignal<Option<usize>>,
@@ -34,29 +35,43 @@ struct Shown {
     light: Memo<(Option<usize>, Vec<Vec<usize>>)>,
 }
 
-pub fn tree(Tree { id, rows, source, wires }: Tree) -> AnyView {
-    let (model, inspection, wires) = (Model::get(), Inspection::get(), StoredValue::new(wires));
-    let first_node = move |wire| wires.read_value().iter().find(|first| first.0 == wire).map(|first| first.1.clone());
+/// For as long as it keeps its id, only the rows that change are drawn again.
+pub fn tree(tree: Signal<Option<Tree>>) -> AnyView {
+    // Rows that were scrolled to may have changed even if the first have not.
+    let tree = Memo::new_with_compare(move |_| tree.get(), |_, _| true);
+    let id = Memo::new(move |_| tree.read().as_ref().map(|tree| tree.id.clone()));
+    (move || id.get().map(|id| untrack(|| draw(id, tree)))).into_any()
+}
+
+fn draw(id: String, tree: Memo<Option<Tree>>) -> AnyView {
+    let (model, inspection) = (Model::get(), Inspection::get());
+    let source = Memo::new(move |_| tree.read().as_ref()?.source);
+    let first_node = move |wire| Some(tree.read().as_ref()?.wires.iter().find(|first| first.0 == wire)?.1.clone());
     let light = Memo::new(move |_| {
         let wire = inspection.pointed.get().filter(|&wire| first_node(wire).is_some());
-        (wire, source.map(|source| inspection.marked_in(source)).unwrap_or_default())
+        (wire, source.get().map(|source| inspection.marked_in(source)).unwrap_or_default())
     });
-    let (id, rows, (active, kept)) = (StoredValue::new(id), Rows::new(rows), Default::default());
-    let shown = Shown { model, inspection, id, source, rows, active, kept, light };
-    if source.is_some() {
-        Effect::new(move || {
-            // Unfolding a short tree would move the field from under the pointer.
-            let is_long = rows.window.read_untracked().total > 16;
-            if let Some(path) = light.read().0.filter(|_| is_long).and_then(first_node) {
-                shown.reveal(path, false);
-            }
-        });
-        Effect::new(move || {
-            if let Some(place) = inspection.sought.get().filter(|place| Some((place.step, place.doc)) == source) {
-                shown.reveal(place.path, true);
-            }
-        });
-    }
+    let first_rows = move || tree.read().as_ref().map(|tree| tree.rows.clone()).unwrap_or_default();
+    let (id, rows, (active, kept)) = (StoredValue::new(id), Rows::new(first_rows()), Default::default());
+    let is_template = Memo::new(move |_| source.read().is_none());
+    let shown = Shown { model, inspection, id, source, is_template, rows, active, kept, light };
+    Effect::new(move || {
+        rows.refresh(first_rows());
+        set_if_changed(active, None);
+        set_if_changed(kept, None);
+    });
+    Effect::new(move || {
+        // Unfolding a short tree would move the field from under the pointer.
+        let is_long = !is_template.get() && rows.window.read_untracked().total > 16;
+        if let Some(path) = light.read().0.filter(|_| is_long).and_then(|wire| untrack(|| first_node(wire))) {
+            shown.reveal(path, false);
+        }
+    });
+    Effect::new(move || {
+        if let Some(place) = inspection.sought.get().filter(|place| Some((place.step, place.doc)) == source.get()) {
+            shown.reveal(place.path, true);
+        }
+    });
 
     let active_id = move || active.get().map(|row| shown.row_id(row));
     view! {
@@ -123,14 +138,14 @@ impl Shown {
     }
 
     fn trace(self, path: Vec<usize>) {
-        if let Some((step, doc)) = self.source {
+        if let Some((step, doc)) = self.source.get_untracked() {
             self.inspection.trace(Place { step, doc, path });
         }
     }
 
     /// Only a template is pointed at: in a document, any movement of the pointer would light something.
     fn wire_of(self, row: &Row) -> Option<usize> {
-        row.pieces.first().filter(|_| self.source.is_none())?.wires.last().copied()
+        row.pieces.first().filter(|_| self.is_template.get_untracked())?.wires.last().copied()
     }
 
     /// Left and Right are not taken, so that they still step through the run.
@@ -179,7 +194,7 @@ impl Shown {
         };
         view! {
             <div
-                class=if self.source.is_some() { "row traceable" } else { "row" }
+                class=if self.is_template.get() { "row" } else { "row traceable" }
                 id=self.row_id(index)
                 role="treeitem"
                 style=format!("--depth: {}", path.len())

@@ -64,7 +64,7 @@ pub fn variables() -> AnyView {
         <div class="variables" class:stale=model.is_stale hidden=move || chosen.read().is_none()>
             {vec![
                 section("Scopes", None, list(all, RwSignal::new(None))),
-                section("Value", heading("Value of"), (move || value.get().map(tree)).into_any()),
+                section("Value", heading("Value of"), tree(value.into())),
                 section("Changes", heading("Changes to"), list(changes, current)),
             ]}
         </div>

@@ -14,7 +14,10 @@ use super::{
     prose::line,
 };
 use crate::{
-    components::icon::{self, IconButton, icon},
+    components::{
+        icon::{self, IconButton, icon},
+        list::places,
+    },
     course::Course,
     model::Model,
 };
@@ -165,7 +168,7 @@ fn recorder() -> AnyView {
                 "Record a few, so that no fixed output passes."
             </p>
             <ul class="checks" hidden=move || checks.read().is_empty()>
-                <For each=move || 0..checks.read().len() key=|index| *index children=row />
+                {places(Memo::new(move |_| checks.read().len()), Callback::new(move |index| row(index).into_any()))}
             </ul>
             {tick("It must take the same time", with_time)}
             {tick("It must call the same Tasks in order", with_calls)}
