@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use asl_query::{Expression, Path, Problem, QueryError, Scope, timestamp, work};
+use asl_query::{Expression, Path, Problem, QueryError, Scope, text_order, timestamp, work};
 use asl_syntax::{Comparable, Condition, Dynamic, Relation, Test};
 use asl_value::Value;
 
@@ -73,11 +73,10 @@ fn compare(kind: Comparable, relation: Relation, left: &Value, right: &Value) ->
 
 fn order(kind: Comparable, left: &Value, right: &Value) -> Option<Ordering> {
     match kind {
-        // Java compares UTF-16 units.
         Comparable::String => {
             let (left, right) = (left.as_str()?, right.as_str()?);
             work::read(left.len().min(right.len()));
-            Some(if left == right { Ordering::Equal } else { left.encode_utf16().cmp(right.encode_utf16()) })
+            Some(text_order(left, right))
         }
         Comparable::Numeric => {
             let numbers = (left.as_number()?, right.as_number()?);

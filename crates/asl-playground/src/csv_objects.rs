@@ -1,11 +1,9 @@
 //! Warns of CSV objects that AWS reads without complaint, but not as their author meant.
 
 use asl_engine::Machine;
-use asl_syntax::{ItemFormat, ItemSource, Severity, Span, State, StateKind};
+use asl_syntax::{CSV_DELIMITERS, ItemFormat, ItemSource, Severity, Span, State, StateKind};
 
 use crate::{Part, Problem, Workspace};
-
-const DELIMITERS: [(char, &str); 4] = [(',', "COMMA"), (';', "SEMICOLON"), ('\t', "TAB"), ('|', "PIPE")];
 
 /// Which object a reader reads may depend on the run, so each that is not JSON is held against them all.
 pub(crate) fn warnings(workspace: &Workspace, machines: &[Machine]) -> Vec<Problem> {
@@ -39,12 +37,14 @@ fn oddity(text: &str, used: &[char]) -> Option<(usize, &'static str, String)> {
     let mut lines = text.trim_start_matches('\u{feff}').lines();
     let (first, second) = (lines.next()?, lines.next().unwrap_or_default());
     let is_split = first.contains(used);
-    let other = DELIMITERS.iter().find(|(other, _)| !is_split && first.contains(*other));
+    // A space is no sign of a delimiter.
+    let other =
+        CSV_DELIMITERS.iter().find(|&&(_, other)| !is_split && other != b' ' && first.contains(char::from(other)));
     let is_title = !is_split && other.is_none() && second.contains(used) && !second.starts_with('"');
     if is_title || ["# ", "```", "sep="].iter().any(|start| first.starts_with(start)) {
         return Some((0, "begins with a line that is not a row", "AWS skips no titles or notes. Remove it.".into()));
     }
-    if let Some((_, name)) = other {
+    if let Some((name, _)) = other {
         return Some((0, "is not split by the ItemReader's delimiter", format!("Set CSVDelimiter to {name}.")));
     }
     if !first.contains('"') && first.split(used).any(|cell| cell.trim() != cell) {

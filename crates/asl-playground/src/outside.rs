@@ -203,7 +203,7 @@ fn at_once(source: Source, submitted: Option<Value>, outcome: Outcome) -> Answer
 }
 
 fn is_submitted(resource: &Resource) -> bool {
-    matches!(resource.kind, ResourceKind::Integration { pattern, .. } if pattern != Pattern::RequestResponse)
+    resource.pattern() != Pattern::RequestResponse
 }
 
 pub(crate) fn is_callback(resource: &Resource) -> bool {

@@ -87,6 +87,11 @@ impl Part {
         matches!(self, Part::Definition | Part::Machine(_))
     }
 
+    /// How mocks and notes name one of its states.
+    pub fn qualify(&self, state: &str) -> String {
+        if let Part::Machine(machine) = self { format!("{machine}/{state}") } else { state.to_owned() }
+    }
+
     /// As the page's panels are named.
     pub fn title(&self) -> &'static str {
         match self {

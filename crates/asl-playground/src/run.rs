@@ -129,6 +129,10 @@ impl Run {
         machines.collect::<Vec<_>>().into_iter().collect()
     }
 
+    pub fn outline(&self, machine: MachineId) -> &Outline {
+        &self.outlines[machine.0 as usize]
+    }
+
     pub fn part_of(&self, machine: MachineId) -> Part {
         if machine == MachineId::MAIN {
             Part::Definition

@@ -6,9 +6,9 @@
 use asl_engine::{Reason, Trace, VisitId};
 use asl_query::{Expression, Jsonata, Problem, Root, Template};
 use asl_syntax::{Condition, Dynamic, Node, StateKind, Test};
-use asl_value::{Location, Object, Step, Value};
+use asl_value::{Location, Step, Value};
 
-use crate::{Run, Workspace};
+use crate::{Run, Workspace, explain::put};
 
 const MAX_RUNS: usize = 1500;
 const TURNS_PER_RUN: usize = 300;
@@ -63,10 +63,9 @@ impl Search {
         let mut run = Some(Run::start(&self.workspace)).filter(|_| self.runs <= MAX_RUNS)?;
         run.advance(&self.workspace, TURNS_PER_RUN);
         let trace = run.trace()?;
-        let exited =
-            trace.visits.iter().zip(0..).filter(|(visit, _)| visit.output.is_some() && visit.failure().is_none());
+        let exited = trace.visits_with_ids().filter(|(_, visit)| visit.output.is_some() && visit.failure().is_none());
         let states: std::collections::HashSet<_> =
-            exited.map(|(visit, id)| (trace.machine_of(VisitId(id)), visit.state)).collect();
+            exited.map(|(id, visit)| (trace.machine_of(id), visit.state)).collect();
         let failures = || trace.visits.iter().filter_map(|visit| visit.failure());
         let is_misfit = |reason: &Reason| match reason {
             Reason::Query(error) => matches!(error.problem, Problem::Intrinsic(_) | Problem::Jsonata(_)),
@@ -74,7 +73,7 @@ impl Search {
         };
         let mut needs: Vec<Need> =
             failures().filter_map(|failure| Some(failed_reads(trace, failure.visit?, failure))).flatten().collect();
-        needs.extend((0..trace.visits.len() as u32).flat_map(|id| silent_reads(&run, trace, VisitId(id))));
+        needs.extend(trace.visit_ids().flat_map(|id| silent_reads(&run, trace, id)));
         needs.dedup();
         needs.truncate(4);
         Some(Trial { input, progress: (states.len(), !failures().any(|failure| is_misfit(&failure.reason))), needs })
@@ -107,26 +106,8 @@ impl Need {
             .into_iter()
             .take(8)
             .map(place)
-            .flat_map(|place| values().map(move |value| put(Some(input), &place, value)))
+            .flat_map(|place| values().map(move |value| put(input, &place, value)))
             .collect()
-    }
-}
-
-/// Makes whatever objects and arrays the location needs, in place of anything else.
-fn put(node: Option<&Value>, location: &[Step], value: &Value) -> Value {
-    match location.split_first() {
-        None => value.clone(),
-        Some((Step::Key(key), rest)) => {
-            let object = node.and_then(Value::as_object).cloned().unwrap_or_else(Object::default);
-            object.with(key, put(object.get(key), rest, value)).into()
-        }
-        Some((Step::Index(index), rest)) => {
-            let mut items = node.and_then(Value::as_array).map_or(Vec::new(), |items| items.to_vec());
-            let (index, item) = ((*index).min(99), put(items.get(*index), rest, value));
-            items.resize(items.len().max(index + 1), item.clone());
-            items[index] = item;
-            items.into()
-        }
     }
 }
 
@@ -178,14 +159,14 @@ fn operand(condition: &Condition, path: &str) -> Option<Value> {
 /// JSONata reads a missing key without failing, so these are found in the state's text.
 fn silent_reads(run: &Run, trace: &Trace, visit: VisitId) -> Vec<Need> {
     fn expressions(node: &Node) -> Vec<Jsonata> {
-        let own = node.as_str().and_then(|text| Jsonata::parse(text.strip_prefix("{%")?.strip_suffix("%}")?).ok());
+        let own = node.as_str().and_then(|text| Jsonata::parse(Jsonata::source_in(text)?).ok());
         let members = node.members().iter().filter(|member| member.key != *"States").map(|member| &member.value);
         own.into_iter().chain(node.items().iter().chain(members).flat_map(expressions)).collect()
     }
     if trace.state(visit).language != asl_syntax::QueryLanguage::Jsonata {
         return Vec::new();
     }
-    let node = &run.outlines[trace.machine_of(visit).0 as usize][trace[visit].state].node;
+    let node = &run.outline(trace.machine_of(visit))[trace[visit].state].node;
     let failed =
         trace[visit].failure().is_some_and(|failure| matches!(failure.reason, Reason::Query(_) | Reason::Unfit { .. }));
     let need = |read: &asl_query::Read| {

@@ -64,7 +64,7 @@ impl Session {
     fn show(&mut self, run: Run, workspace: Workspace, shown: Part) -> Overview {
         let progress = Progress::of(&run);
         let machine = run.machine_of(&shown);
-        self.outline = run.outlines[machine.0 as usize].clone();
+        self.outline = run.outline(machine).clone();
         self.offsets = Offsets::new(run.part_of(machine).text(&workspace));
         let graph = self.redraw();
         self.trees.forget_values();

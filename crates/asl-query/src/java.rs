@@ -1,6 +1,6 @@
 //! Java's habits, which show through AWS's results.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, cmp::Ordering};
 
 use asl_value::Value;
 
@@ -15,4 +15,9 @@ pub fn java_text(value: &Value) -> Cow<'_, str> {
         }
         scalar => scalar.to_json().into(),
     }
+}
+
+/// Java orders strings by their UTF-16 units, and so does JavaScript.
+pub fn text_order(left: &str, right: &str) -> Ordering {
+    if left == right { Ordering::Equal } else { left.encode_utf16().cmp(right.encode_utf16()) }
 }

@@ -8,6 +8,7 @@ mod intrinsic;
 mod java;
 mod jsonata;
 mod path;
+pub mod spelling;
 mod template;
 pub mod timestamp;
 pub mod work;
@@ -16,9 +17,9 @@ pub use ambient::Ambient;
 pub use expression::{Expression, Problem, QueryError, Scope};
 pub use hash::Algorithm;
 pub use intrinsic::{Argument, Call, Intrinsic, format_pieces};
-pub use java::java_text;
+pub use java::{java_text, text_order};
 pub use jsonata::{Evaluator, JSONATA_FUNCTIONS, Jsonata, JsonataError, JsonataFunction, Read, Refusal, RefusalKind};
-pub use path::{Conflict, Miss, Operand, Operator, Path, Pattern, Predicate, Root, Segment, spell_path};
+pub use path::{Conflict, Miss, Operand, Operator, Path, Pattern, Predicate, Root, Segment};
 pub use template::Template;
 
 /// Why an expression's text was refused.

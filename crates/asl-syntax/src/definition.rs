@@ -57,6 +57,13 @@ pub struct State {
     pub catchers: Vec<Catcher>,
 }
 
+impl State {
+    /// Only a Task has one.
+    pub fn resource(&self) -> Option<&Resource> {
+        if let StateKind::Task(task) = &self.kind { Some(&task.resource) } else { None }
+    }
+}
+
 /// A way out of a state. Choice rules and catchers have their own.
 #[derive(Debug, Default)]
 pub struct Exit {
@@ -130,6 +137,12 @@ pub struct Resource {
     pub kind: ResourceKind,
 }
 
+impl Resource {
+    pub fn pattern(&self) -> Pattern {
+        if let ResourceKind::Integration { pattern, .. } = self.kind { pattern } else { Pattern::RequestResponse }
+    }
+}
+
 #[derive(Debug)]
 pub enum ResourceKind {
     /// A function's own ARN, or a placeholder that stands for a whole resource.
@@ -150,6 +163,18 @@ pub enum Pattern {
     Sync,
     Sync2,
     WaitForTaskToken,
+}
+
+impl Pattern {
+    /// What it adds to an ARN.
+    pub fn suffix(self) -> &'static str {
+        match self {
+            Pattern::RequestResponse => "",
+            Pattern::Sync => ".sync",
+            Pattern::Sync2 => ".sync:2",
+            Pattern::WaitForTaskToken => ".waitForTaskToken",
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -269,6 +294,10 @@ pub enum ItemFormat {
     /// AWS reads it and the playground does not, such as `PARQUET`. A run that reaches it stops, naming it.
     Unsupported(Text),
 }
+
+/// What `CSVDelimiter` can name.
+pub const CSV_DELIMITERS: [(&str, u8); 5] =
+    [("COMMA", b','), ("SEMICOLON", b';'), ("TAB", b'\t'), ("PIPE", b'|'), ("SPACE", b' ')];
 
 #[derive(Debug)]
 pub struct ItemBatcher {

@@ -170,6 +170,11 @@ impl Edit {
     }
 }
 
+/// Where the line that holds `offset` begins.
+pub fn line_start(text: &str, offset: usize) -> usize {
+    text[..offset].rfind('\n').map_or(0, |newline| newline + 1)
+}
+
 /// Turns byte offsets into lines and columns.
 pub struct Lines<'a> {
     text: &'a str,

@@ -1,5 +1,7 @@
 //! Short, readable descriptions of transitions.
 
+use asl_query::Jsonata;
+
 use crate::{Comparable, Node, Relation, StateOutline, TransitionKind};
 
 impl StateOutline {
@@ -27,7 +29,7 @@ fn condition(rule: &Node, is_nested: bool) -> Option<String> {
         Some(match key {
             "Condition" => match operand.as_str() {
                 Some(source) => {
-                    let source = source.trim().trim_start_matches("{%").trim_end_matches("%}");
+                    let source = Jsonata::source_in(source.trim()).unwrap_or(source);
                     source.split_whitespace().collect::<Vec<_>>().join(" ")
                 }
                 None => operand.to_value().to_json(),

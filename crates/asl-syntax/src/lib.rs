@@ -19,7 +19,7 @@ mod survey;
 use std::collections::BTreeMap;
 
 pub use definition::*;
-pub use diagnostic::{Code, Diagnostic, Edit, Fix, Lines, Position, Severity};
+pub use diagnostic::{Code, Diagnostic, Edit, Fix, Lines, Position, Severity, line_start};
 pub use fields::{ERROR_NAMES, Field, Shape, Takes};
 pub use format::format;
 pub use node::{Child, Member, Node, NodeKind, Span};

@@ -183,6 +183,11 @@ impl StateType {
         }
     }
 
+    /// That of a state's object.
+    pub fn of(node: &Node) -> Option<StateType> {
+        StateType::named(node.get("Type")?.as_str()?)
+    }
+
     pub fn named(name: &str) -> Option<StateType> {
         StateType::ALL.into_iter().find(|state_type| state_type.name() == name)
     }

@@ -2,7 +2,7 @@
 
 use asl_value::Value;
 
-use crate::{Edit, Member, Node, Notation, Span};
+use crate::{Edit, Member, Node, Notation, Span, line_start};
 
 #[derive(Clone, Copy)]
 pub struct Rewriter<'a> {
@@ -49,20 +49,28 @@ impl Rewriter<'_> {
     pub fn append(&self, object: &Node, key: &str, value: &Value) -> Edit {
         let member = self.member(key, value);
         let Some(last) = object.members().last() else { return Edit::replace(object.span, format!("{{{member}}}")) };
-        let before = &self.text[..last.key_span.start];
-        let line = &before[before.rfind('\n').map_or(0, |newline| newline + 1)..];
-        let newline = self.newline();
-        let separator = if self.notation == Notation::Yaml && !self.text[object.span.range()].starts_with('{') {
-            format!("{newline}{}", " ".repeat(line.trim_start_matches('\u{feff}').chars().count()))
-        } else if line.trim().is_empty() {
-            format!(",{newline}{line}")
-        } else {
-            ", ".into()
-        };
+        let separator = self.separator(object, last);
         // A YAML member's line can end with a comment, which stays with it.
         let rest = self.text[last.span().end..].lines().next().unwrap_or_default();
         let comment = if separator.starts_with(',') || !rest.trim_start().starts_with('#') { 0 } else { rest.len() };
         Edit::insert(last.span().end + comment, separator + &member)
+    }
+
+    /// Adds a member just before another, laid out like it.
+    pub fn insert_before(&self, object: &Node, next: &Member, key: &str, value: &Value) -> Edit {
+        Edit::insert(next.key_span.start, self.member(key, value) + &self.separator(object, next))
+    }
+
+    /// What stands between two members of `object`, going by one of them.
+    fn separator(&self, object: &Node, Member { key_span, .. }: &Member) -> String {
+        let line = self.text[line_start(self.text, key_span.start)..key_span.start].trim_start_matches('\u{feff}');
+        if self.notation == Notation::Yaml && !self.text[object.span.range()].starts_with('{') {
+            format!("{}{}", self.newline(), " ".repeat(line.chars().count()))
+        } else if line.trim().is_empty() {
+            format!(",{}{line}", self.newline())
+        } else {
+            ", ".into()
+        }
     }
 
     /// Gives `object` a member, or a new value for the one that it has.

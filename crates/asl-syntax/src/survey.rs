@@ -50,7 +50,7 @@ impl Outline {
 
     fn add_state(&mut self, scope: ScopeId, member: &Member) -> StateId {
         let (id, node) = (StateId(self.states.len() as u32), &member.value);
-        let state_type = node.get("Type").and_then(Node::as_str).and_then(StateType::named);
+        let state_type = StateType::of(node);
         self.states.push(StateOutline {
             name: member.key.clone(),
             name_span: member.key_span,
@@ -73,7 +73,7 @@ impl Outline {
 
 /// The states of a document that has no machine around them: one state's object, or states with their names.
 pub(crate) fn loose_states(document: &Node) -> Option<Vec<Member>> {
-    let is_state = |node: &Node| node.get("Type").and_then(Node::as_str).and_then(StateType::named).is_some();
+    let is_state = |node: &Node| StateType::of(node).is_some();
     if document.get("States").is_some() || document.members().is_empty() {
         None
     } else if is_state(document) {

@@ -9,7 +9,6 @@ use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
 use super::{
     Flow, Interpreter,
     frame::{FrameId, Phase},
-    task::pattern,
 };
 use crate::{Answer, Failure, Reason, Signal, Time, VisitId, World};
 
@@ -59,7 +58,7 @@ impl Interpreter {
     }
 
     pub(super) fn issue_token(&mut self, frame: FrameId, resource: &Resource) {
-        if pattern(resource) == Pattern::RequestResponse && !matches!(resource.kind, ResourceKind::Activity) {
+        if resource.pattern() == Pattern::RequestResponse && !matches!(resource.kind, ResourceKind::Activity) {
             return;
         }
         let bytes: Vec<u8> = (0..6).flat_map(|_| self.ambient.below(u64::MAX).to_le_bytes()).collect();

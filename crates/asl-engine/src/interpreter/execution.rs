@@ -81,8 +81,7 @@ impl Interpreter {
             MachineType::Express => limits::EXPRESS_SECONDS,
         };
         let quota_left = execution.started + milliseconds(quota) - self.trace.now;
-        // A machine's TimeoutSeconds is not its Distributed Map children's.
-        let own = self.trace[execution.machine].definition.timeout_seconds.filter(|_| execution.label.is_none());
+        let own = self.trace.timeout_seconds(execution);
         let deadline = Wake::Deadline { execution: id, root: self.running[id.0 as usize].root };
         self.agenda.add(self.trace.now, own.map_or(quota_left, |own| milliseconds(own).min(quota_left)), deadline);
         self.unfinished += 1;

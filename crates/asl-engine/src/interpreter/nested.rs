@@ -4,7 +4,7 @@ use asl_query::timestamp;
 use asl_syntax::{Pattern, ResourceKind};
 use asl_value::{Text, Value, object};
 
-use super::{Flow, Interpreter, execution::Launch, frame::FrameId, task::pattern};
+use super::{Flow, Interpreter, execution::Launch, frame::FrameId};
 use crate::{
     ACCOUNT, ExecutionId, Failure, MachineId, REGION, Reason, Source, Status, VisitId,
     limits::NAME_CHARACTERS,
@@ -23,7 +23,7 @@ enum Relation {
 
 impl Interpreter {
     fn relation(&self, frame: FrameId) -> Option<Relation> {
-        self.resource(frame).map(|resource| match (&resource.kind, pattern(resource)) {
+        self.resource(frame).map(|resource| match (&resource.kind, resource.pattern()) {
             (ResourceKind::Integration { action, .. }, _) if action == "startSyncExecution" => Relation::SdkSync,
             (ResourceKind::Integration { sdk: true, .. }, Pattern::RequestResponse) => Relation::Sdk,
             (_, pattern) => Relation::Optimized(pattern),

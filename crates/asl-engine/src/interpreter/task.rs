@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use asl_syntax::{Pattern, Resource, ResourceKind, State, StateKind, Task};
+use asl_syntax::{Resource, ResourceKind, State, Task};
 use asl_value::{Text, Value};
 
 use super::{
@@ -76,11 +76,7 @@ impl Interpreter {
     }
 
     pub(super) fn resource(&self, frame: FrameId) -> Option<&Resource> {
-        if let StateKind::Task(task) = &self.trace.state(self.visit_id(frame)).kind {
-            Some(&task.resource)
-        } else {
-            None
-        }
+        self.trace.state(self.visit_id(frame)).resource()
     }
 
     /// The timeouts count from here, not from when the call was scheduled.
@@ -164,10 +160,6 @@ impl Interpreter {
         }
         Err(failure.into())
     }
-}
-
-pub(super) fn pattern(resource: &Resource) -> Pattern {
-    if let ResourceKind::Integration { pattern, .. } = resource.kind { pattern } else { Pattern::RequestResponse }
 }
 
 fn is_http(resource: &Resource) -> bool {

@@ -1,7 +1,7 @@
 //! Events as `GetExecutionHistory` returns them.
 
 use asl_query::timestamp;
-use asl_syntax::{Pattern, Resource, ResourceKind, StateKind};
+use asl_syntax::{Resource, ResourceKind, StateKind};
 use asl_value::{Object, Value, object};
 
 use super::{
@@ -88,7 +88,7 @@ impl Trace {
     }
 
     fn resource(&self, event: &Event) -> Option<&Resource> {
-        if let StateKind::Task(task) = &self.state(event.visit?).kind { Some(&task.resource) } else { None }
+        self.state(event.visit?).resource()
     }
 
     fn attempt(&self, event: &Event) -> Option<&Attempt> {
@@ -137,16 +137,10 @@ impl Trace {
 fn call_details(kind: &EventKind, resource: &Resource, call: &Call) -> Option<Details> {
     let mut details = match &resource.kind {
         ResourceKind::Integration { sdk, service, action, pattern } => {
-            let suffix = match pattern {
-                Pattern::RequestResponse => "",
-                Pattern::Sync => ".sync",
-                Pattern::Sync2 => ".sync:2",
-                Pattern::WaitForTaskToken => ".waitForTaskToken",
-            };
             let prefix = if *sdk { "aws-sdk:" } else { "" };
             vec![
                 ("resourceType", Some(format!("{prefix}{service}").into())),
-                ("resource", Some(format!("{action}{suffix}").into())),
+                ("resource", Some(format!("{action}{}", pattern.suffix()).into())),
             ]
         }
         _ => Vec::new(),

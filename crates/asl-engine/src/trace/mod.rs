@@ -126,6 +126,24 @@ impl Trace {
         &self[ExecutionId::MAIN]
     }
 
+    pub fn visit_ids(&self) -> impl DoubleEndedIterator<Item = VisitId> + Clone + use<> {
+        (0..self.visits.len() as u32).map(VisitId)
+    }
+
+    pub fn visits_with_ids(&self) -> impl Iterator<Item = (VisitId, &Visit)> {
+        self.visit_ids().zip(&self.visits)
+    }
+
+    /// Up to now, if it has not ended.
+    pub fn duration_of(&self, execution: &Execution) -> Time {
+        execution.ended.unwrap_or(self.now) - execution.started
+    }
+
+    /// Its machine's `TimeoutSeconds`, which is not for the children of a Distributed Map.
+    pub fn timeout_seconds(&self, execution: &Execution) -> Option<u64> {
+        self[execution.machine].definition.timeout_seconds.filter(|_| execution.label.is_none())
+    }
+
     pub fn machine_of(&self, visit: VisitId) -> MachineId {
         self[self[visit].execution].machine
     }

@@ -1,6 +1,6 @@
 //! Changes to the members of an object that leave the rest of its text alone, in JSON or YAML.
 
-use asl_syntax::{Edit, Member, Node, Notation, Rewriter, Span};
+use asl_syntax::{Edit, Member, Node, Rewriter, Span};
 use asl_value::Value;
 
 /// The changes to one object. [`Members::finish`] gives them.
@@ -27,12 +27,11 @@ impl<'a> Members<'a> {
 
     /// Writes a member in the place of the first of `places` that is obsolete, or else just before the way on.
     pub fn write(&mut self, places: &[&str], key: &str, value: &Value) {
-        let written = self.rewriter.member(key, value);
         match places.iter().find_map(|place| self.take(place)) {
-            Some(member) => self.edits.push(Edit::replace(self.span(member), written)),
+            Some(member) => self.edits.push(Edit::replace(self.span(member), self.rewriter.member(key, value))),
             None => {
                 let anchor = ["Next", "Default", "End", "Type"].into_iter().find_map(|key| self.node.member(key));
-                self.insert_before(anchor, written);
+                self.insert_before(anchor, key, value);
             }
         }
     }
@@ -46,7 +45,7 @@ impl<'a> Members<'a> {
         let others = || self.node.members().iter().filter(|member| !matches!(member.key.as_str(), "Comment" | "Type"));
         // If all of them go, so does the comma before them.
         let anchor = if others().all(|it| self.is_obsolete(it)) { self.node.member("Type") } else { others().next() };
-        self.insert_before(anchor, self.rewriter.member("QueryLanguage", &language));
+        self.insert_before(anchor, "QueryLanguage", &language);
     }
 
     pub fn finish(mut self) -> Vec<Edit> {
@@ -81,18 +80,7 @@ impl<'a> Members<'a> {
         Span::new(start, start + self.rewriter.text[start..end].trim_end().len())
     }
 
-    fn insert_before(&mut self, anchor: Option<&Member>, written: String) {
-        let Some(anchor) = anchor else { return };
-        let (text, newline) = (self.rewriter.text, self.rewriter.newline());
-        let before = &text[..anchor.key_span.start];
-        let line = before[before.rfind('\n').map_or(0, |at| at + 1)..].trim_start_matches('\u{feff}');
-        let separator = if self.rewriter.notation == Notation::Yaml && !text[self.node.span.range()].starts_with('{') {
-            format!("{newline}{}", " ".repeat(line.chars().count()))
-        } else if line.trim().is_empty() {
-            format!(",{newline}{line}")
-        } else {
-            ", ".to_owned()
-        };
-        self.edits.push(Edit::insert(anchor.key_span.start, written + &separator));
+    fn insert_before(&mut self, anchor: Option<&Member>, key: &str, value: &Value) {
+        self.edits.extend(anchor.map(|anchor| self.rewriter.insert_before(self.node, anchor, key, value)));
     }
 }

@@ -17,7 +17,6 @@ mod translator;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use asl_engine::VisitId;
 use asl_query::Template;
 use asl_syntax::{Checked, Definition, Edit, Fix, Options, Outline, QueryLanguage, Rewriter, Span, StateId, StateKind};
 use asl_value::Text;
@@ -197,7 +196,7 @@ impl Source<'_> {
 fn untried(run: &Run, part: &Part, states: &[StateId]) -> Vec<StateId> {
     let Some(trace) = run.trace() else { return Vec::new() };
     let machine = run.machine_of(part);
-    let visits = (0..trace.visits.len() as u32).map(VisitId).filter(|&id| trace.machine_of(id) == machine);
+    let visits = trace.visit_ids().filter(|&id| trace.machine_of(id) == machine);
     let tried: BTreeSet<StateId> = visits.map(|id| trace[id].state).collect();
     states.iter().copied().filter(|id| !tried.contains(id)).collect()
 }

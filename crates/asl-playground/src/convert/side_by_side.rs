@@ -13,7 +13,7 @@ pub struct Pair(pub Vec<String>, pub Vec<String>);
 
 /// The lines of `within`. The edits are in order, and all inside it.
 pub fn side_by_side(text: &str, within: Span, edits: &[Edit]) -> Vec<Pair> {
-    let line_start = |at: usize| text[..at].rfind('\n').map_or(0, |newline| newline + 1);
+    let line_start = |at: usize| asl_syntax::line_start(text, at);
     let line_end = |at: usize| text[at..].find('\n').map_or(text.len(), |newline| at + newline + 1);
     let (mut pairs, mut done, mut edits) = (Vec::new(), line_start(within.start), edits.iter().peekable());
     while let Some(first) = edits.peek() {

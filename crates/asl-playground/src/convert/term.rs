@@ -1,5 +1,6 @@
 //! A value as JSONata will compute it. Its structure is kept for as long as it is known, so that the result reads well.
 
+use asl_query::spelling::jsonata_name;
 use asl_value::{Object, Text, Value};
 
 use super::translator::{Assumption, Translator};
@@ -90,15 +91,7 @@ impl Code {
     }
 
     pub fn key(&self, key: &str) -> Code {
-        const RESERVED: [&str; 7] = ["and", "or", "in", "true", "false", "null", "function"];
-        let is_name = key.starts_with(|first: char| first.is_alphabetic() || first == '_')
-            && key.chars().all(|next| next.is_alphanumeric() || next == '_')
-            && !RESERVED.contains(&key);
-        let name = match key {
-            _ if key.contains('`') => format!("$lookup($, {})", Code::string(key)),
-            _ if is_name => key.to_owned(),
-            _ => format!("`{key}`"),
-        };
+        let name = jsonata_name(key).unwrap_or_else(|| format!("$lookup($, {})", Code::string(key)));
         // Inside a filter, a name alone is a member of the item.
         Code::atom(Kind::Unknown, if self.text == "$" { name } else { format!("{}.{name}", self.tight()) })
     }

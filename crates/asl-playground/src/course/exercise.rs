@@ -75,6 +75,16 @@ pub struct Behaviour {
     pub calls: Option<Vec<String>>,
 }
 
+impl Exercise {
+    /// Adds a check that runs as this workspace does, or brings up to date the one that there is.
+    pub fn record(&mut self, workspace: &Workspace, expect: Behaviour) {
+        match self.checks.iter_mut().find(|check| check.is_applied(workspace)) {
+            Some(check) => check.expect = expect,
+            None => self.checks.push(Check::of(workspace, format!("Check {}", self.checks.len() + 1), expect)),
+        }
+    }
+}
+
 impl Check {
     /// A check that runs as this workspace does.
     pub fn of(workspace: &Workspace, name: String, expect: Behaviour) -> Check {

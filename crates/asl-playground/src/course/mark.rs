@@ -1,6 +1,7 @@
 //! Marks an answer by what it does, never by how it is written.
 
 use asl_engine::Trace;
+use asl_query::spelling::json_path;
 use asl_value::{Step, Text, Value};
 use serde::{Deserialize, Serialize};
 
@@ -72,13 +73,12 @@ impl Behaviour {
             return Behaviour { status, error, cause, ..Behaviour::default() };
         };
         let failure = run.failure().filter(|_| run.status() == RunStatus::Failed);
-        let execution = trace.main();
         Behaviour {
             status,
             output: run.output().map(Value::to_json),
             error: failure.and_then(|failure| Some(failure.error.as_ref()?.to_string())),
             cause: failure.and_then(|failure| Some(failure.cause.as_ref()?.to_string())),
-            seconds: Some((execution.ended.unwrap_or(trace.now) - execution.started) as f64 / 1000.0),
+            seconds: Some(trace.duration_of(trace.main()) as f64 / 1000.0),
             calls: Some(calls(trace)),
         }
     }
@@ -86,8 +86,9 @@ impl Behaviour {
 
 fn calls(trace: &Trace) -> Vec<String> {
     let machines: Vec<Text> = trace.machines.iter().map(|machine| machine.name.clone()).collect();
-    let mut calls: Vec<_> = (trace.visits.iter().zip((0..).map(asl_engine::VisitId)))
-        .flat_map(|(visit, id)| {
+    let mut calls: Vec<_> = trace
+        .visits_with_ids()
+        .flat_map(|(id, visit)| {
             visit.attempts.iter().filter(|attempt| attempt.call().is_some()).map(move |attempt| (attempt.started, id))
         })
         .collect();
@@ -107,7 +108,7 @@ fn difference(expected: &Behaviour, actual: &Behaviour, run: &Run) -> Option<Str
         });
     }
     let output = expected.output.as_ref().and_then(|json| match json.parse() {
-        Ok(expected) => value_difference("$", &expected, run.output().unwrap_or(&Value::Null)),
+        Ok(expected) => value_difference(&[], &expected, run.output().unwrap_or(&Value::Null)),
         Err(error) => Some(format!("The output that this check expects is not JSON: {error}.")),
     });
     let others = [
@@ -120,24 +121,22 @@ fn difference(expected: &Behaviour, actual: &Behaviour, run: &Run) -> Option<Str
 }
 
 /// Names the first place where two values part.
-fn value_difference(path: &str, expected: &Value, actual: &Value) -> Option<String> {
+fn value_difference(location: &[Step], expected: &Value, actual: &Value) -> Option<String> {
     if expected == actual {
         return None;
     }
+    let path = json_path("$", location);
     if expected.type_name() != actual.type_name() {
         return Some(format!("{path} should be of type {}, not {}.", expected.type_name(), actual.type_name()));
     }
-    let below = |step: &Step| match step {
-        Step::Key(key) => format!("{path}.{key}"),
-        Step::Index(index) => format!("{path}[{index}]"),
-    };
+    let below = |step: &Step| [location, std::slice::from_ref(step)].concat();
     let wrong = expected.children().find_map(|(step, expected)| match actual.at(std::slice::from_ref(&step)) {
         Some(actual) => value_difference(&below(&step), expected, actual),
-        None => Some(format!("{} is missing from the output.", below(&step))),
+        None => Some(format!("{} is missing from the output.", json_path("$", &below(&step)))),
     });
     let extra = || {
         let (step, _) = actual.children().find(|(step, _)| expected.at(std::slice::from_ref(step)).is_none())?;
-        Some(format!("{} should not be in the output.", below(&step)))
+        Some(format!("{} should not be in the output.", json_path("$", &below(&step))))
     };
     let brief = |value: &Value| shorten(&value.to_json(), 80);
     wrong.or_else(extra).or_else(|| Some(format!("{path} should be {}, not {}.", brief(expected), brief(actual))))

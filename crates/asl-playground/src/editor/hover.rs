@@ -1,6 +1,6 @@
 //! What to say about the thing under the pointer.
 
-use asl_query::{Ambient, JSONATA_FUNCTIONS, Problem};
+use asl_query::{Ambient, JSONATA_FUNCTIONS, Jsonata, Problem};
 use asl_syntax::{ERROR_NAMES, Node, Outline, Span, StateType, Takes};
 use asl_value::Value;
 
@@ -87,8 +87,9 @@ fn expression(text: &str, place: &Place, node: &Node, offset: usize, documents: 
         (.., Some((signature, summary))) => about(signature.to_string(), summary, Some("Intrinsic function")),
         _ => Hover { span: node.span, ..Hover::default() },
     };
-    if !is_path && (hover.readings.is_empty() || place.source(whole).trim() != name) {
-        hover.readings.extend(place.read_whole(whole, documents));
+    let source = Jsonata::source_in(whole).unwrap_or(whole);
+    if !is_path && (hover.readings.is_empty() || source.trim() != name) {
+        hover.readings.extend(place.read_whole(source, documents));
     }
     (!hover.title.is_empty() || !hover.readings.is_empty()).then_some(hover)
 }
@@ -108,8 +109,8 @@ impl Place<'_> {
         Some(Reading { caption, value })
     }
 
-    fn read_whole(&self, whole: &str, documents: &Documents) -> Option<Reading> {
-        let expression = self.parse(self.source(whole))?;
+    fn read_whole(&self, source: &str, documents: &Documents) -> Option<Reading> {
+        let expression = self.parse(source)?;
         let on = |day: i64| self.evaluate(&expression, documents, Ambient::new(day * 86_400_001, day as u64));
         let (caption, value) = match on(20_000)? {
             Ok(value) if on(20_400)?.is_ok_and(|other| other == value) => ("gives".into(), Some(value)),

@@ -72,7 +72,7 @@ impl<'a> Place<'a> {
             Some(Takes::Object(shape)) => shape,
             Some(Takes::List(shape)) if !is_direct => shape,
             Some(Takes::States) if !is_direct => {
-                self.state_type = node.get("Type").and_then(Node::as_str).and_then(StateType::named);
+                self.state_type = StateType::of(node);
                 let is_jsonata = node.get("QueryLanguage").and_then(Node::as_str) == Some("JSONata");
                 self.language = if is_jsonata { QueryLanguage::Jsonata } else { machine_language };
                 self.state_type.map_or(Shape::AnyState, Shape::State)

@@ -77,11 +77,6 @@ impl Place<'_> {
         }
     }
 
-    /// An evaluated string, without any `{% %}`.
-    pub(super) fn source<'s>(&self, string: &'s str) -> &'s str {
-        string.strip_prefix("{%").and_then(|rest| rest.strip_suffix("%}")).unwrap_or(string)
-    }
-
     pub(super) fn parse(&self, source: &str) -> Option<Expression> {
         match source {
             _ if self.is_jsonata() => Jsonata::parse(source).ok().map(Expression::Jsonata),

@@ -45,8 +45,7 @@ pub fn rename(
     name: &str,
 ) -> Result<Workspace, String> {
     let old = outline[state].name.as_str();
-    let prefix = if let Part::Machine(machine) = part { format!("{machine}/") } else { String::new() };
-    let names = Names { old: format!("{prefix}{old}"), new: format!("{prefix}{name}") };
+    let names = Names { old: part.qualify(old), new: part.qualify(name) };
     let mut renamed = workspace.clone();
     part.set_text(&mut renamed, in_definition(part.text(workspace), outline, state, name)?);
     names.in_world(&mut renamed.mocks, &mut renamed.actions)?;
@@ -61,7 +60,7 @@ pub fn rename(
             names.in_world(&mut check.mocks, &mut check.actions)?;
             check.expect.calls.iter_mut().flatten().for_each(|call| names.in_name(call));
         }
-        if let Some(solution) = exercise.solution.as_mut().filter(|_| prefix.is_empty()) {
+        if let Some(solution) = exercise.solution.as_mut().filter(|_| *part == Part::Definition) {
             let outline = asl_syntax::check(solution, &Options::default()).outline;
             let mended = outline.state_named(old).and_then(|state| in_definition(solution, &outline, state, name).ok());
             mended.into_iter().for_each(|mended| *solution = mended);

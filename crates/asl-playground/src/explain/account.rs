@@ -1,7 +1,7 @@
 //! What one stage did: what it read, what it changed, and a sentence that says so.
 
 use asl_engine::Field;
-use asl_query::{Expression, Template};
+use asl_query::{Expression, Template, spelling::json_path};
 use asl_syntax::{PathField, StateKind};
 use asl_value::{Difference, Location, Step, Value, diff};
 
@@ -10,7 +10,7 @@ use super::{
     making::Making,
     reading::{Reading, Reads},
     scene::{key, under},
-    spelling::{capitalised, code, json_path, list, list_of},
+    spelling::{capitalised, code, list, list_of},
 };
 use crate::view::count;
 

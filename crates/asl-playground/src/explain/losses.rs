@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use asl_query::spelling::json_path;
 use asl_value::{Location, Step, Value};
 use serde::{Deserialize, Serialize};
 
-use super::spelling::json_path;
 use crate::view::preview;
 
 const MAX_LISTED: usize = 6;

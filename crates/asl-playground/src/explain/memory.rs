@@ -25,10 +25,10 @@ pub struct Gathered {
 impl Memory {
     pub fn forks(&self, trace: &Trace) -> &BTreeMap<VisitId, Gathered> {
         self.forks.get_or_init(|| {
-            let forks = trace.visits.iter().zip(0..).filter_map(|(visit, id)| {
+            let forks = trace.visits_with_ids().filter_map(|(id, visit)| {
                 let fork = visit.fork()?;
                 let inputs = fork.branches.iter().map(|branch| branch.input.clone()).collect();
-                Some((VisitId(id), Gathered { items: fork.items.iter().map(Item::input).collect(), inputs }))
+                Some((id, Gathered { items: fork.items.iter().map(Item::input).collect(), inputs }))
             });
             forks.collect()
         })

@@ -27,6 +27,7 @@ pub use hint::{Advice, advise};
 pub use losses::{Dropped, Losses};
 pub(crate) use memory::Memory;
 pub use origin::{Hop, Origin, Trail};
+pub(crate) use remedy::put;
 pub use remedy::{Hint, Offer};
 pub use rules::{Check, Operand, Rule};
 pub use scene::{Doc, Scene, Spot, json_in};

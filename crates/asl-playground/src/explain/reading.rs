@@ -1,9 +1,9 @@
 //! The nodes that an expression reads.
 
-use asl_query::{Expression, Jsonata, Path, Root};
+use asl_query::{Expression, Jsonata, Path, Root, spelling};
 use asl_value::{Location, Step, Text, Value};
 
-use super::{Doc, Scene, Spot, spelling};
+use super::{Doc, Scene, Spot};
 
 /// What a field's expressions can read, besides the variables and the context object.
 #[derive(Clone, Copy)]

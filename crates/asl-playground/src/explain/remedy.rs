@@ -138,7 +138,7 @@ impl Change {
 }
 
 /// A copy of `document` with `value` at `location`. Whatever stands in the way gives place to an object or an array.
-pub(super) fn put(document: &Value, location: &[Step], value: &Value) -> Value {
+pub(crate) fn put(document: &Value, location: &[Step], value: &Value) -> Value {
     const MAX_PADDING: usize = 100;
     let Some((step, rest)) = location.split_first() else { return value.clone() };
     let child = put(document.at(&location[..1]).unwrap_or(&Value::Null), rest, value);

@@ -61,7 +61,7 @@ impl<'a> Scene<'a> {
 
     fn of(run: &'a Run, trace: &'a Trace, id: VisitId) -> Scene<'a> {
         let visit = &trace[id];
-        let written = &run.outlines[trace.machine_of(id).0 as usize][visit.state];
+        let written = &run.outline(trace.machine_of(id))[visit.state];
         Scene { run, trace, id, visit, state: trace.state(id), written }
     }
 
@@ -89,7 +89,7 @@ impl<'a> Scene<'a> {
     }
 
     pub(super) fn outline(self) -> &'a Outline {
-        &self.run.outlines[self.trace.machine_of(self.id).0 as usize]
+        self.run.outline(self.trace.machine_of(self.id))
     }
 
     pub fn is_jsonata(self) -> bool {

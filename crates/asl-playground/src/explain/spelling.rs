@@ -1,5 +1,6 @@
 //! Paths in both query languages, and the other pieces that sentences are made of.
 
+use asl_query::spelling::{json_path, jsonata};
 use asl_value::{Step, Value};
 use serde::{Deserialize, Serialize};
 
@@ -49,30 +50,6 @@ impl Spot<'_> {
     pub(super) fn path(&self) -> String {
         Paths::of(self.doc, &self.location).json_path
     }
-}
-
-pub(super) fn json_path(root: &str, location: &[Step]) -> String {
-    let step = |step: &Step| match step {
-        Step::Key(key) if is_word(key) => format!(".{key}"),
-        Step::Key(key) => format!("['{}']", key.replace('\\', "\\\\").replace('\'', "\\'")),
-        Step::Index(index) => format!("[{index}]"),
-    };
-    root.to_owned() + &location.iter().map(step).collect::<String>()
-}
-
-pub(super) fn jsonata(root: &str, location: &[Step]) -> String {
-    const KEYWORDS: [&str; 7] = ["true", "false", "null", "and", "or", "in", "function"];
-    let step = |step: &Step| match step {
-        Step::Key(key) if is_word(key) && !KEYWORDS.contains(&key.as_str()) => format!(".{key}"),
-        Step::Key(key) if key.contains('`') => format!(".{}", Value::from(key)),
-        Step::Key(key) => format!(".`{key}`"),
-        Step::Index(index) => format!("[{index}]"),
-    };
-    root.to_owned() + &location.iter().map(step).collect::<String>()
-}
-
-pub(super) fn is_word(key: &str) -> bool {
-    key.starts_with(|c: char| !c.is_ascii_digit()) && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
 /// Text that has backticks of its own goes between two.

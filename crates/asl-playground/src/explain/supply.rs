@@ -3,13 +3,14 @@
 use std::rc::Rc;
 
 use asl_engine::Source;
+use asl_query::spelling::json_path;
 use asl_value::{Object, Step, Text, Value, object};
 
 use super::{
     Doc, Origin, Scene, Trail,
     remedy::{Change, Remedy, put},
     scene::{key, under},
-    spelling::{code, json_path, quote},
+    spelling::{code, quote},
 };
 use crate::Part;
 

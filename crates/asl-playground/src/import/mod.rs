@@ -100,7 +100,7 @@ pub fn holds_answers(text: &str) -> bool {
 }
 
 fn is_definition(root: &Node) -> bool {
-    let is_state = |node: &Node| node.get("Type").and_then(Node::as_str).and_then(StateType::named).is_some();
+    let is_state = |node: &Node| StateType::of(node).is_some();
     root.get("StartAt").is_some()
         || root.get("States").is_some_and(Node::is_object)
         || is_state(root)

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use asl_engine::{ACCOUNT, REGION};
 use asl_syntax::{Member, Node, Options, fill_placeholders, resolve_functions};
 use asl_value::Value;
 
@@ -9,8 +10,8 @@ use super::{Machine, Source, definition_text, workflow_type};
 
 const PSEUDO_PARAMETERS: [(&str, &str); 4] = [
     ("AWS::Partition", "aws"),
-    ("AWS::Region", "us-east-1"),
-    ("AWS::AccountId", "123456789012"),
+    ("AWS::Region", REGION),
+    ("AWS::AccountId", ACCOUNT),
     ("AWS::URLSuffix", "amazonaws.com"),
 ];
 
@@ -44,7 +45,7 @@ fn known_values(template: &Node, resources: &[Member]) -> BTreeMap<String, Strin
         );
     }
     for resource @ Member { key: id, value, .. } in resources {
-        let arn = |service, kind, name: &str| format!("arn:aws:{service}:us-east-1:123456789012:{kind}:{name}");
+        let arn = |service, kind, name: &str| format!("arn:aws:{service}:{REGION}:{ACCOUNT}:{kind}:{name}");
         let (arn, reference) = match type_of(value) {
             "AWS::Lambda::Function" | "AWS::Serverless::Function" => {
                 (arn("lambda", "function", id), Some(id.to_string()))

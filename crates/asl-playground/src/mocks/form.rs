@@ -1,5 +1,6 @@
 //! One Task's mocks as a small form. The text is the truth; the form reads it and rewrites its own part.
 
+use asl_query::Jsonata;
 use asl_syntax::{Fix, Rewriter};
 use asl_value::{Object, Text, Value, object};
 use serde::{Deserialize, Serialize};
@@ -47,8 +48,7 @@ impl MockForm {
             failing.or(answer.get("Throw")).and_then(|throw| throw.get(field)?.as_str()).unwrap_or_default().to_owned()
         };
         let seconds = |field| answer.get(field).and_then(Value::as_f64).unwrap_or(0.0);
-        let function =
-            answer.get("Compute").and_then(Value::as_str).and_then(|text| text.strip_prefix("{%")?.strip_suffix("%}"));
+        let function = answer.get("Compute").and_then(Value::as_str).and_then(Jsonata::source_in);
         let behaviours = [Behaviour::Return, Behaviour::Compute, Behaviour::Throw, Behaviour::Hang];
         let form = MockForm {
             behaviour: behaviours.into_iter().find(|behaviour| answer.get(&format!("{behaviour:?}")).is_some())?,

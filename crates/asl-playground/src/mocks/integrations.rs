@@ -47,10 +47,8 @@ impl Integrations {
             let ResourceKind::Integration { sdk, service, action, pattern } = &resource.kind else { return None };
             let suffix = match pattern {
                 _ if submission => "",
-                Pattern::RequestResponse => "",
-                Pattern::Sync => ".sync",
-                Pattern::Sync2 => ".sync:2",
                 Pattern::WaitForTaskToken => return None,
+                _ => pattern.suffix(),
             };
             let names = [
                 format!("aws-sdk:{service}:{action}{suffix}"),
@@ -162,7 +160,7 @@ fn fill_present(template: &Template, scope: &mut Scope) -> Option<Value> {
 }
 
 fn template(value: &Value) -> Template {
-    let source = value.as_str().and_then(|text| text.strip_prefix("{%")?.strip_suffix("%}"));
+    let source = value.as_str().and_then(Jsonata::source_in);
     match (value, source.map(Jsonata::parse)) {
         (_, Some(Ok(jsonata))) => Template::Expression(Expression::Jsonata(jsonata)),
         (Value::Array(items), _) => Template::array(items.iter().map(template).collect()),

@@ -147,7 +147,7 @@ fn reply(name: &str, value: &Value) -> Result<Reply, String> {
             Err(r#"Throw is an object of two strings, such as {"Error": "Busy", "Cause": "Try later"}"#.into())
         }
         _ => {
-            let source = value.as_str().and_then(|text| text.trim().strip_prefix("{%")?.strip_suffix("%}"));
+            let source = value.as_str().and_then(|text| Jsonata::source_in(text.trim()));
             let source = source.ok_or(r#"Compute is JSONata in a string, such as "{% $input.a + $input.b %}""#)?;
             Jsonata::parse(source).map(|function| Reply::Compute(function.into())).map_err(|refusal| {
                 match refusal.bare_name {

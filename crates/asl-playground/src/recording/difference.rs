@@ -3,11 +3,11 @@
 use std::collections::{HashMap, VecDeque};
 
 use asl_engine::{Ending, ExecutionId, VisitId};
-use asl_query::spell_path;
+use asl_query::spelling::json_path;
 use asl_value::{Location, Value};
 use serde::{Deserialize, Serialize};
 
-use crate::{RecordedStep, Recording, Run};
+use crate::{RecordedStep, Recording, Run, view::shorten};
 
 const PREVIEW_CHARACTERS: usize = 80;
 
@@ -34,14 +34,11 @@ pub fn first_difference(recording: &Recording, run: &Run) -> Option<Difference> 
         };
         unmatched.entry(name).or_default().push_back(real);
     }
-    let own = trace
-        .visits
-        .iter()
-        .zip(0..)
-        .filter(|(visit, _)| visit.execution == ExecutionId::MAIN && visit.redrives.is_none());
+    let own =
+        trace.visits_with_ids().filter(|(_, visit)| visit.execution == ExecutionId::MAIN && visit.redrives.is_none());
     let mut differences = Vec::new();
-    for (visit, step) in own {
-        let name = &trace.state(VisitId(step)).name;
+    for (step, visit) in own {
+        let name = &trace.state(step).name;
         let visits = unmatched.entry(name).or_default();
         let real = visits.remove(visits.iter().position(|real| real.input == visit.input).unwrap_or(0));
         let (at_exit, message) = match (real, &visit.output) {
@@ -73,7 +70,7 @@ pub fn first_difference(recording: &Recording, run: &Run) -> Option<Difference> 
     let earliest =
         differences.iter().filter(|(_, is_consequence, ..)| !is_consequence).min().or(differences.iter().min());
     if let Some((_, _, step, message)) = earliest.map(|first| root_cause(first, &differences, run)) {
-        return Some(Difference { step: Some(*step as usize), message: message.clone() });
+        return Some(Difference { step: Some(step.0 as usize), message: message.clone() });
     }
     let (status, error) = (run.status().name(), run.failure().and_then(|failure| failure.error.as_deref()));
     let ending = |status: &str, error: Option<&str>| {
@@ -94,12 +91,12 @@ pub fn first_difference(recording: &Recording, run: &Run) -> Option<Difference> 
     Some(Difference { step: trace.visits.len().checked_sub(1), message })
 }
 
-type Found = (asl_engine::Time, bool, u32, String);
+type Found = (asl_engine::Time, bool, VisitId, String);
 
 /// A difference in a state's input is better shown at the Map or Parallel whose output it was.
 fn root_cause<'a>(first: &'a Found, all: &'a [Found], run: &Run) -> &'a Found {
-    let previous = run.trace().and_then(|trace| trace[VisitId(first.2)].previous);
-    all.iter().find(|(_, _, step, _)| Some(VisitId(*step)) == previous).unwrap_or(first)
+    let previous = run.trace().and_then(|trace| trace[first.2].previous);
+    all.iter().find(|(_, _, step, _)| Some(*step) == previous).unwrap_or(first)
 }
 
 fn contrast(here: &Value, real: &Value) -> String {
@@ -112,12 +109,8 @@ fn contrast(here: &Value, real: &Value) -> String {
         let Some(step) = here.children().chain(real.children()).map(|(step, _)| step).find(differs) else { break };
         location.push(step);
     }
-    let show = |document: &Value| match document.at(&location).map(Value::to_json) {
-        Some(json) if json.chars().count() > PREVIEW_CHARACTERS => {
-            json.chars().take(PREVIEW_CHARACTERS).chain(['…']).collect()
-        }
-        Some(json) => json,
-        None => "nothing".into(),
+    let show = |document: &Value| {
+        document.at(&location).map_or("nothing".into(), |node| shorten(&node.to_json(), PREVIEW_CHARACTERS))
     };
-    format!("has {} at {}, where the real run had {}", show(here), spell_path(&location), show(real))
+    format!("has {} at {}, where the real run had {}", show(here), json_path("$", &location), show(real))
 }

@@ -39,7 +39,7 @@ impl Session {
     pub fn rename(&self, Rename { offset, name }: Rename) -> Result<String, String> {
         let state = self.state_meant(offset).ok_or("There is no state here.")?;
         let renamed = editor::rename(&self.workspace, &self.shown, &self.outline, state, name.trim())?;
-        serde_json::to_string(&renamed).map_err(|error| error.to_string())
+        Ok(renamed.to_json())
     }
 
     pub fn marks(&self, Marks: Marks) -> MarksView {

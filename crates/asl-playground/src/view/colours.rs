@@ -70,7 +70,7 @@ impl Colouring {
         let states: BTreeMap<String, StateId> = named.collect();
         let mut visits = vec![Vec::new(); definition.states.len()];
         let mut followed = BTreeMap::new();
-        let ids = (0..trace.visits.len() as u32).map(VisitId);
+        let ids = trace.visit_ids();
         for id in ids.clone().filter(|&id| trace.machine_of(id) == machine) {
             let visit = &trace[id];
             visits[visit.state.0 as usize].push(id);

@@ -96,7 +96,7 @@ impl Help {
 
 fn first_noted(run: &Run, trace: &Trace) -> Option<VisitId> {
     let mut seen = BTreeSet::new();
-    let ids = (0..trace.visits.len() as u32).map(VisitId);
+    let ids = trace.visit_ids();
     let mut firsts = ids.filter(|&id| seen.insert((trace.machine_of(id).0, trace[id].state))).take(MAX_SEARCHED);
     firsts.find(|&id| Scene::new(run, id).is_some_and(|scene| !scene.notes().is_empty()))
 }

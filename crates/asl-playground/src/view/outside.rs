@@ -1,6 +1,6 @@
 //! The outside world as the page offers it: what can be mocked or set, and what waits for an answer.
 
-use asl_syntax::{ResourceKind, StateKind};
+use asl_syntax::{ResourceKind, State};
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
@@ -54,16 +54,13 @@ impl OutsideView {
         };
         let Some(trace) = run.trace().filter(|_| run.status() != RunStatus::Running) else { return listed };
         let states = trace.machines.iter().flat_map(|machine| &machine.definition.states);
-        let activities = states.filter_map(|state| match &state.kind {
-            StateKind::Task(task) if matches!(task.resource.kind, ResourceKind::Activity) => {
-                Some(activity_name(&task.resource.arn))
-            }
-            _ => None,
-        });
-        let started = trace.visits.iter().zip(0..).filter_map(|(visit, id)| {
+        let resources = states.filter_map(State::resource);
+        let activities =
+            resources.filter(|it| matches!(it.kind, ResourceKind::Activity)).map(|it| activity_name(&it.arn));
+        let started = trace.visits_with_ids().filter_map(|(id, visit)| {
             let call = visit.call().filter(|call| call.execution.is_none())?;
-            let StateKind::Task(task) = &trace.state(asl_engine::VisitId(id)).kind else { return None };
-            machine_to_start(&task.resource, &call.arguments).filter(|name| !workspace.machines.contains_key(*name))
+            machine_to_start(trace.state(id).resource()?, &call.arguments)
+                .filter(|name| !workspace.machines.contains_key(*name))
         });
         let waiting = run.questions().into_iter().take(MAX_WAITING).filter_map(|question| {
             let call = trace[question.visit].call()?;

@@ -1,6 +1,6 @@
 //! How far an unfinished run has got.
 
-use asl_engine::{Status, VisitId};
+use asl_engine::Status;
 use serde::{Deserialize, Serialize};
 
 use super::words::{count, number};
@@ -19,8 +19,8 @@ impl Progress {
         let trace = run.trace().filter(|_| run.status() == RunStatus::Running)?;
         let steps = count(trace.visits.len(), "step");
         // Visits are in the order that they were entered, so this is the outermost Map.
-        let map = trace.visits.iter().zip(0..).find_map(|(visit, id)| {
-            Some((visit.fork().filter(|fork| visit.ended.is_none() && !fork.items.is_empty())?, VisitId(id)))
+        let map = trace.visits_with_ids().find_map(|(id, visit)| {
+            Some((visit.fork().filter(|fork| visit.ended.is_none() && !fork.items.is_empty())?, id))
         });
         let Some((map, id)) = map.filter(|(map, _)| !map.branches.is_empty()) else {
             return Some(Progress { text: steps, fraction: None });

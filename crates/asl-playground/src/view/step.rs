@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use asl_engine::{Branch, Execution, Parent, Status, Trace, VisitId};
+use asl_engine::{Branch, Execution, Failure, Parent, Status, Trace, VisitId};
 use asl_query::timestamp;
 use asl_syntax::{Outline, StateKind, StateType};
 use serde::{Deserialize, Serialize};
@@ -83,7 +83,7 @@ impl Steps<'_> {
     pub fn view(&self, id: VisitId, trees: &mut Trees) -> Option<StepView> {
         let (trace, visit) = (self.trace, self.trace.visits.get(id.0 as usize)?);
         let (machine, scene) = (trace.machine_of(id), Scene::new(self.run, id)?);
-        let written = &self.run.outlines[machine.0 as usize][visit.state];
+        let written = &self.run.outline(machine)[visit.state];
         let node = self.colouring.node_of(trace, id);
         let in_editor = node.and_then(|_| self.outline.state_named(&written.name));
         let mut crumbs: Vec<Crumb> = parents(trace, id).map(|parent| crumb(trace, parent)).collect();
@@ -163,14 +163,20 @@ pub fn children(trace: &Trace, id: VisitId, range: Range<usize>) -> Window<Child
     let branches = trace[id].fork().map_or(nested.as_slice(), |fork| &fork.branches);
     Window::of(branches.len(), range, |index| {
         let branch = &branches[index];
-        let (tone, summary) = match &branch.status {
-            Status::Succeeded(output) => (Tone::Good, preview(output, 80)),
-            Status::Failed(failure) => (Tone::Bad, error_and_cause(failure)),
-            Status::TimedOut => (Tone::Bad, "Timed out".to_owned()),
-            Status::Aborted => (Tone::Plain, "Cancelled".to_owned()),
-            Status::Pending => (Tone::Plain, "Never started".to_owned()),
-            Status::Running => (Tone::Active, "Still running".to_owned()),
-        };
+        let (tone, summary) = standing(&branch.status, error_and_cause);
+        let summary = branch.status.output().map_or(summary, |output| preview(output, 80));
         Child { label: child_label(trace, id, index), tone, summary, step: branch.first_visit.map(|id| id.0 as usize) }
     })
+}
+
+/// How a branch stands, in words unless it succeeded.
+pub(super) fn standing(status: &Status, describe: fn(&Failure) -> String) -> (Tone, String) {
+    match status {
+        Status::Succeeded(_) => (Tone::Good, String::new()),
+        Status::Failed(failure) => (Tone::Bad, describe(failure)),
+        Status::TimedOut => (Tone::Bad, "Timed out".to_owned()),
+        Status::Aborted => (Tone::Plain, "Cancelled".to_owned()),
+        Status::Pending => (Tone::Plain, "Never started".to_owned()),
+        Status::Running => (Tone::Active, "Still running".to_owned()),
+    }
 }

@@ -62,7 +62,7 @@ enum Entry<'a> {
 impl Assignments {
     pub fn new(trace: &Trace) -> Assignments {
         let mut assignments: BTreeMap<_, Vec<VisitId>> = BTreeMap::new();
-        for (visit, id) in trace.visits.iter().zip((0..).map(VisitId)) {
+        for (id, visit) in trace.visits_with_ids() {
             for (name, _) in visit.assigned.iter().flat_map(|assigned| assigned.iter()) {
                 assignments.entry((visit.parent.map(lane), name.clone())).or_default().push(id);
             }

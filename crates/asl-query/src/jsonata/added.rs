@@ -8,9 +8,8 @@ use super::{
     error::{Outcome, bad_argument, failure, out_of_memory},
     host::State,
     library::components,
-    operators::text_order,
 };
-use crate::{Algorithm, ambient::JavaRandom};
+use crate::{Algorithm, ambient::JavaRandom, text_order};
 
 const MAX_RANGE: i128 = 360_145;
 

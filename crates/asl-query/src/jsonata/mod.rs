@@ -47,6 +47,11 @@ pub struct Jsonata {
 }
 
 impl Jsonata {
+    /// What a string holds between `{%` and `%}`, if it starts and ends with those.
+    pub fn source_in(string: &str) -> Option<&str> {
+        string.strip_prefix("{%")?.strip_suffix("%}")
+    }
+
     /// `source` is the text between `{%` and `%}`.
     pub fn parse(source: &str) -> Result<Jsonata, Refusal> {
         Jsonata::compile(source.trim(), guard::FREE_LOOPS)

@@ -9,6 +9,7 @@ use super::{
     host::State,
     meter::WORD,
 };
+use crate::text_order;
 
 impl State {
     pub fn concatenate(&mut self, left: &JValue, right: &JValue) -> Outcome {
@@ -95,9 +96,4 @@ impl State {
                 .and_then(|_| Err(failure(format!("D1002: Cannot negate a non-numeric value: {}", shown(value))))),
         }
     }
-}
-
-/// JavaScript orders strings by their UTF-16 units.
-pub(super) fn text_order(left: &str, right: &str) -> Ordering {
-    left.encode_utf16().cmp(right.encode_utf16())
 }

@@ -13,8 +13,8 @@ use super::{
     JsonataFunction, bound,
     everyday::{Everyday, Filter, Step},
     meter::MAX_BYTES,
-    operators::text_order,
 };
+use crate::text_order;
 
 const MAX_STEPS: usize = 500_000;
 

@@ -222,7 +222,7 @@ fn loosely_equal(left: &Value, right: &Value) -> bool {
 fn order(left: &Value, right: &Value) -> Option<Ordering> {
     match (left, right) {
         (Value::Number(left), Value::Number(right)) => left.partial_cmp(right),
-        (Value::String(left), Value::String(right)) => Some(left.encode_utf16().cmp(right.encode_utf16())),
+        (Value::String(left), Value::String(right)) => Some(crate::text_order(left, right)),
         _ => None,
     }
 }

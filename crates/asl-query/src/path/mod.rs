@@ -103,13 +103,3 @@ fn resolve_index(index: i64, length: usize) -> Option<usize> {
     let index = if index < 0 { index + length as i64 } else { index };
     usize::try_from(index).ok().filter(|index| *index < length)
 }
-
-/// The Reference Path of a node, in a form that is legal everywhere, inside an intrinsic function too.
-pub fn spell_path(location: &[Step]) -> String {
-    let step = |step: &Step| match step {
-        Step::Key(key) if !key.is_empty() && key.chars().all(parse::is_word) => format!(".{key}"),
-        Step::Key(key) => format!("['{}']", key.replace('\\', r"\\").replace('\'', r"\'")),
-        Step::Index(index) => format!("[{index}]"),
-    };
-    location.iter().map(step).fold("$".into(), |path, step| path + &step)
-}

@@ -1,13 +1,12 @@
 //! JSONPath and JSONata written in each other's places.
 
-use asl_query::{Path, Root};
-use asl_value::{Step, Value};
+use asl_query::{Jsonata, Path, Root, spelling};
+use asl_value::Value;
 
 use super::{
     Checker,
     expression::{Site, Stage, looks_like_path},
     object::Object,
-    template::jsonata_source,
 };
 use crate::{Code, Diagnostic, Edit, Fix, Member, Node, QueryLanguage, Shape, StateType};
 
@@ -119,21 +118,14 @@ impl Checker<'_> {
             (Root::Input, Stage::Error) => "$states.errorOutput".into(),
             (Root::Input, _) => "$states.input".into(),
         };
-        let is_name =
-            |key: &str| key.starts_with(char::is_alphabetic) && key.chars().all(|c| c.is_alphanumeric() || c == '_');
-        let steps = path.prefix().into_iter().map(|step| match step {
-            Step::Key(key) if is_name(&key) => format!(".{key}"),
-            Step::Key(key) => format!(".`{key}`"),
-            Step::Index(index) => format!("[{index}]"),
-        });
-        Some(self.rewriter.string(node.span, &format!("{{% {root}{} %}}", steps.collect::<String>())))
+        Some(self.rewriter.string(node.span, &format!("{{% {} %}}", spelling::jsonata(&root, &path.prefix()))))
     }
 
     pub(super) fn offer_expression(self, d: Diagnostic, node: &Node, stage: Stage) -> Diagnostic {
         let string = node.as_str().unwrap_or_default().trim();
         let edit = match string {
             _ if looks_like_path(string) => self.translate(node, stage),
-            _ if jsonata_source(string).is_some() => Some(self.rewriter.string(node.span, string)),
+            _ if Jsonata::source_in(string).is_some() => Some(self.rewriter.string(node.span, string)),
             _ if string.starts_with('$') => {
                 Some(self.rewriter.value(node.span, &Value::from(format!("{{% {string} %}}"))))
             }
@@ -151,7 +143,7 @@ impl Checker<'_> {
             format_args!("In JSONata, the .$ of '{key}' is part of the key"),
             |d| {
                 let rename = self.rewriter.string(*key_span, stem);
-                let edits = match value.as_str().and_then(jsonata_source) {
+                let edits = match value.as_str().and_then(Jsonata::source_in) {
                     Some(_) => Some(vec![rename]),
                     None => self.translate(value, site.stage).map(|edit| vec![rename, edit]),
                 };

@@ -4,7 +4,8 @@ use asl_value::Text;
 
 use super::{Checker, expression::Stage, object::Object, task::classify};
 use crate::{
-    Code, ItemBatcher, ItemFormat, ItemReader, ItemSource, Node, ResourceKind, ResultWriter, Shape, Transformation,
+    CSV_DELIMITERS, Code, ItemBatcher, ItemFormat, ItemReader, ItemSource, Node, ResourceKind, ResultWriter, Shape,
+    Transformation,
 };
 
 impl Checker<'_> {
@@ -97,13 +98,8 @@ impl Checker<'_> {
     }
 
     fn csv(self, config: &Object) -> ItemFormat {
-        let delimiter = match config.str("CSVDelimiter") {
-            Some("PIPE") => b'|',
-            Some("SEMICOLON") => b';',
-            Some("SPACE") => b' ',
-            Some("TAB") => b'\t',
-            _ => b',',
-        };
+        let named = CSV_DELIMITERS.iter().find(|(name, _)| config.str("CSVDelimiter") == Some(name));
+        let delimiter = named.map_or(b',', |&(_, delimiter)| delimiter);
         if config.str("CSVHeaderLocation") != Some("GIVEN") {
             if let Some(member) = config.member("CSVHeaders") {
                 self.report(

@@ -1,8 +1,8 @@
 //! Paths and intrinsic functions: parsing them, and noting what they read.
 
-use asl_query::{Expression, Intrinsic, Path, Root, SyntaxError};
+use asl_query::{Expression, Intrinsic, Jsonata, Path, Root, SyntaxError};
 
-use super::{Checker, object::Object, template::jsonata_source};
+use super::{Checker, object::Object};
 use crate::{Code, Diagnostic, Dynamic, Fix, Member, Node, NodeKind, PathField};
 
 /// When in a state an expression is evaluated, which decides what it can read.
@@ -164,7 +164,7 @@ impl Checker<'_> {
 
     pub(super) fn explain_syntax(self, d: Diagnostic, node: &Node, error: &SyntaxError) -> Diagnostic {
         let source = node.as_str().unwrap_or_default();
-        if jsonata_source(source).is_some() {
+        if Jsonata::source_in(source).is_some() {
             return self.offer_jsonata(d);
         }
         if source.trim() != source && parse_path_or_intrinsic(source.trim()).is_ok() {

@@ -6,7 +6,6 @@ use asl_value::{Step, Text};
 use super::{
     Checker,
     expression::{Site, Stage, is_word},
-    template::jsonata_source,
 };
 use crate::{Code, Fix, Node, nearest};
 
@@ -17,12 +16,12 @@ const NO_ERROR_OUTPUT: &str = "Only a catcher has it. The state that a catcher l
 impl Checker<'_> {
     pub(super) fn jsonata(self, node: &Node, site: Site) -> Option<Expression> {
         let string = node.as_str()?;
-        let Some(source) = jsonata_source(string) else {
+        let Some(source) = Jsonata::source_in(string) else {
             self.refuse_value(Code::Schema, node, "JSONata string must start with {% and end with %}", |d| {
                 let mended =
                     if string.contains("%}") { string.trim_end().into() } else { format!("{} %}}", string.trim_end()) };
                 d.hint("Nothing can follow %}, not even a space or a line break. To add text, join it inside with &.")
-                    .fix(jsonata_source(&mended).map(|_| self.change(node.span, &mended)))
+                    .fix(Jsonata::source_in(&mended).map(|_| self.change(node.span, &mended)))
             });
             return None;
         };

@@ -36,9 +36,6 @@ const OPTIMISED: &[(&str, &[&str], &[Pattern])] = &[
     ("states", &["startExecution"], &[Sync, Sync2, WaitForTaskToken]),
 ];
 
-const SUFFIXES: [(&str, Pattern); 4] =
-    [(".sync", Sync), (".sync:2", Sync2), (".waitForTaskToken", WaitForTaskToken), ("", RequestResponse)];
-
 impl Checker<'_> {
     pub(super) fn task(self, id: StateId, state: &Object) -> Task {
         self.require(state, &["Resource"]);
@@ -131,7 +128,7 @@ impl Checker<'_> {
             );
         };
         let prefix = arn.split_inclusive(':').take(5).collect::<String>();
-        let suffix = SUFFIXES.iter().find(|(_, known)| *known == pattern).map_or("", |(suffix, _)| suffix);
+        let suffix = pattern.suffix();
         let change =
             |rest: String| Some(prefix.clone() + &rest).filter(|arn| classify(arn).as_ref().is_some_and(is_available));
         let sdk_action = action.chars().take(1).flat_map(char::to_lowercase).chain(action.chars().skip(1));
@@ -170,8 +167,9 @@ pub(super) fn classify(arn: &str) -> Option<ResourceKind> {
         ("states", _) => {
             let sdk = head == "aws-sdk";
             let (service, call) = if sdk { field(name)? } else { (head, name) };
-            let (action, pattern) =
-                SUFFIXES.iter().find_map(|&(suffix, pattern)| Some((call.strip_suffix(suffix)?, pattern)))?;
+            let (action, pattern) = [Sync, Sync2, WaitForTaskToken, RequestResponse]
+                .into_iter()
+                .find_map(|pattern| Some((call.strip_suffix(pattern.suffix())?, pattern)))?;
             Some(ResourceKind::Integration { sdk, service: Text::from(service), action: Text::from(action), pattern })
         }
         _ => None,

@@ -1,6 +1,6 @@
 //! Payload templates in both languages, and the text in them that only looks as if it would be evaluated.
 
-use asl_query::{Intrinsic, SyntaxError, Template};
+use asl_query::{Intrinsic, Jsonata, SyntaxError, Template};
 use asl_value::{Text, Value};
 
 use super::{
@@ -119,7 +119,7 @@ impl Checker<'_> {
 
     fn warn_of_literal(self, node: &Node, string: &str, site: Site) {
         let key = &site.member.key;
-        if self.is_jsonata() || jsonata_source(string).is_some() {
+        if self.is_jsonata() || Jsonata::source_in(string).is_some() {
             return self.warn_of_other_language(node, string, site);
         }
         let expression = match looks_dynamic(string) {
@@ -149,7 +149,7 @@ impl Checker<'_> {
     /// For a field that has a `...Path` twin.
     pub(super) fn warn_if_path(self, member: &Member) {
         let (key, Some(string)) = (&member.key, member.value.as_str()) else { return };
-        if self.is_jsonata() || jsonata_source(string).is_some() {
+        if self.is_jsonata() || Jsonata::source_in(string).is_some() {
             self.warn_of_other_language(&member.value, string, Site::of(member, Stage::Input));
         } else if string != "$"
             && (looks_like_path(string) || matches!(key.as_str(), "Error" | "Cause") && looks_dynamic(string))
@@ -196,10 +196,6 @@ fn find_suspects<'a>(node: &'a Node, suspects: &mut Vec<&'a Member>) {
         }
         find_suspects(&member.value, suspects);
     }
-}
-
-pub(super) fn jsonata_source(string: &str) -> Option<&str> {
-    string.strip_prefix("{%")?.strip_suffix("%}")
 }
 
 fn looks_dynamic(string: &str) -> bool {

@@ -1,12 +1,11 @@
 //! Whether a field's value is of the kind that the field takes, and reading it if so.
 
-use asl_query::timestamp;
+use asl_query::{Jsonata, timestamp};
 use asl_value::Value;
 
 use super::{
     Checker,
     expression::{Stage, looks_like_path},
-    template::jsonata_source,
 };
 use crate::{Code, Diagnostic, Field, Fix, Member, Node, NodeKind, Shape, Takes};
 
@@ -90,8 +89,8 @@ impl Checker<'_> {
             (Takes::Texts, NodeKind::String(_), _) | (Takes::List(_), NodeKind::Object(_), _) => {
                 d.fix(replacement("Put it in an array", vec![node.to_value()].into()))
             }
-            _ if jsonata_source(string).is_some() && !self.is_jsonata() => self.offer_jsonata(d),
-            _ if jsonata_source(string).is_some() => d.hint(format!("{} cannot be an expression.", field.name)),
+            _ if Jsonata::source_in(string).is_some() && !self.is_jsonata() => self.offer_jsonata(d),
+            _ if Jsonata::source_in(string).is_some() => d.hint(format!("{} cannot be an expression.", field.name)),
             _ if looks_like_path(string) && !self.is_jsonata() && shape.field(&twin).is_some() => {
                 d.hint(format!("To read it from the data, use {twin}.")).fix(self.change(member.key_span, &twin))
             }

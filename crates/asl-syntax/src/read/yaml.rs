@@ -256,7 +256,7 @@ fn explain(text: &str, at: usize, error: &ScanError) -> Diagnostic {
         return too_deep(span);
     }
     let diagnostic = Diagnostic::new(Code::InvalidYaml, span, format!("Invalid YAML: {}", error.info()));
-    let line_start = text[..at].rfind('\n').map_or(0, |newline| newline + 1);
+    let line_start = crate::line_start(text, at);
     let line = text[line_start..].lines().next().unwrap_or_default();
     let value = line.split_once(": ").or_else(|| line.split_once("- ")).map_or("", |(_, value)| value.trim());
     let quoting = || {

@@ -1,6 +1,5 @@
 //! The pane beside the workspace: a lesson, an example, a puzzle, a teacher's exercise or the editor for one.
 
-use asl_playground::Part;
 use leptos::prelude::*;
 
 use super::{BOOK, exercise, lesson, prose::plain, teacher};
@@ -93,18 +92,10 @@ pub fn PaneTabs(pane: RwSignal<Option<usize>>) -> AnyView {
 pub fn StateNote() -> AnyView {
     let model = Model::get();
     let note = Memo::new(move |_| {
-        let name = model.with_step(|step| note_name(&step.part, &step.name))?;
+        let name = model.with_step(|step| step.part.qualify(&step.name))?;
         model.workspace.read().notes.get(&name).cloned()
     });
     let show =
         |note: String| view! { <div class="state-note" role="note" tabindex="0">{icon(BOOK)} {plain(&note)}</div> };
     (move || note.get().map(show)).into_any()
-}
-
-/// Notes name a state as mocks do.
-pub fn note_name(part: &Part, state: &str) -> String {
-    match part {
-        Part::Machine(machine) => format!("{machine}/{state}"),
-        _ => state.to_owned(),
-    }
 }

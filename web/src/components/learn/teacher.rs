@@ -1,7 +1,6 @@
 //! The teacher's editor: notes on states, and an exercise whose checks are recorded from runs.
 
 use asl_playground::{
-    Workspace,
     course::{Behaviour, Check, Exercise, one_line},
     protocol::Observe,
     view::Tone,
@@ -10,7 +9,7 @@ use leptos::prelude::*;
 
 use super::{
     exercise::{checks, standing},
-    guide::{note_name, title},
+    guide::title,
     prose::line,
 };
 use crate::{
@@ -78,13 +77,13 @@ fn notes() -> AnyView {
     // A note outlives its state, so that renaming one loses no text.
     let names = Memo::new(move |_| {
         let states =
-            model.graph.read().nodes.iter().map(|node| note_name(&model.shown.read(), &node.name)).collect::<Vec<_>>();
+            model.graph.read().nodes.iter().map(|node| model.shown.read().qualify(&node.name)).collect::<Vec<_>>();
         let others: Vec<_> =
             model.workspace.read().notes.keys().filter(|name| !states.contains(name)).cloned().collect();
         [states, others].concat()
     });
     let (picked, current) =
-        (RwSignal::new(None), Memo::new(move |_| model.with_step(|step| note_name(&step.part, &step.name))));
+        (RwSignal::new(None), Memo::new(move |_| model.with_step(|step| step.part.qualify(&step.name))));
     Effect::new(move || picked.set(current.get()));
     let state = Memo::new(move |_| {
         picked.get().filter(|name| names.read().contains(name)).or_else(|| names.read().first().cloned())
@@ -126,7 +125,7 @@ fn recorder() -> AnyView {
             Ok(observed) => {
                 let seconds = observed.seconds.filter(|_| with_time.try_get_untracked() == Some(true));
                 let calls = observed.calls.filter(|_| with_calls.try_get_untracked() == Some(true));
-                change(model, |exercise| add_check(exercise, &workspace, Behaviour { seconds, calls, ..observed }));
+                change(model, |exercise| exercise.record(&workspace, Behaviour { seconds, calls, ..observed }));
             }
             Err(why) => model.notify(Tone::Warn, why),
         });
@@ -176,14 +175,6 @@ fn recorder() -> AnyView {
         </section>
     }
     .into_any()
-}
-
-/// Recording the same circumstances again brings that check up to date.
-fn add_check(exercise: &mut Exercise, workspace: &Workspace, expect: Behaviour) {
-    match exercise.checks.iter_mut().find(|check| check.is_applied(workspace)) {
-        Some(check) => check.expect = expect,
-        None => exercise.checks.push(Check::of(workspace, format!("Check {}", exercise.checks.len() + 1), expect)),
-    }
 }
 
 fn solution() -> AnyView {

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use asl_query::{JSONATA_FUNCTIONS, Path};
+use asl_query::{JSONATA_FUNCTIONS, Path, spelling};
 use asl_syntax::{Node, Span};
-use asl_value::{Text, Value};
+use asl_value::{Step, Text, Value};
 
 use super::{CompletionKind, Offers};
 use crate::editor::{
     Documents,
-    reference::{is_word, open_bracket, preview, reference_before, word_end},
+    reference::{open_bracket, preview, reference_before, word_end},
     snippet::INTRINSICS,
 };
 
@@ -59,12 +59,10 @@ impl Offers<'_> {
         let mut seen = BTreeSet::new();
         let can_be_spelt = |key: &Text| key.size() == key.len() + 2 && !key.contains(['\'', '`']);
         for (key, value) in entries.filter(|(key, _)| can_be_spelt(key) && seen.insert(key.clone())) {
-            let is_plain = key.starts_with(|c: char| !c.is_numeric()) && key.chars().all(is_word);
-            let (dot, text) = match (is_plain, is_jsonata) {
-                (true, _) => (0, key.to_string()),
-                (false, true) => (0, format!("`{key}`")),
-                (false, false) => (1, format!("['{key}']")),
-            };
+            let step = [Step::Key(key.clone())];
+            let spelt = if is_jsonata { spelling::jsonata("", &step) } else { spelling::json_path("", &step) };
+            // The dot has been typed, and brackets take its place.
+            let (dot, text) = spelt.strip_prefix('.').map_or((1, spelt.clone()), |name| (0, name.to_owned()));
             self.span = Span::new(span.start - dot, span.end);
             self.add(CompletionKind::Key, key, &preview(value), text, 0);
         }

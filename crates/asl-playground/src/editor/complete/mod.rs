@@ -5,7 +5,9 @@ mod member;
 
 use std::collections::BTreeSet;
 
-use asl_syntax::{ERROR_NAMES, Node, Notation, Outline, QueryLanguage, Rewriter, Shape, Span, StateType, Takes};
+use asl_syntax::{
+    ERROR_NAMES, Node, Notation, Outline, QueryLanguage, Rewriter, Shape, Span, StateType, Takes, line_start,
+};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -50,7 +52,7 @@ pub fn complete(text: &str, outline: &Outline, offset: usize, documents: &Docume
     if text.trim_start_matches('\u{feff}').trim().chars().all(is_word) {
         return machines(text);
     }
-    let line = &text[text[..offset].rfind('\n').map_or(0, |newline| newline + 1)..offset];
+    let line = &text[line_start(text, offset)..offset];
     let rest = text[word_end(text, offset)..].lines().next().unwrap_or_default();
     // A YAML key that has no colon yet does not parse, so the text is read again as if it had one.
     let lacks_colon = outline.notation == Notation::Yaml

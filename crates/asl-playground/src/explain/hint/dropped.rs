@@ -1,6 +1,7 @@
 //! Finds the earlier state and field that dropped a key, and the ways to keep it.
 
 use asl_engine::{Section, Source, Way, exit_of};
+use asl_query::spelling::is_word;
 use asl_syntax::{Map, PathField, StateKind};
 use asl_value::{Object, Step, Text, Value, object};
 
@@ -11,7 +12,7 @@ use crate::explain::{
     reading::Reading,
     remedy::{Change, Remedy, unused},
     scene::key,
-    spelling::{code, is_word},
+    spelling::code,
 };
 
 impl Site<'_> {

@@ -3,18 +3,14 @@
 use std::collections::BTreeMap;
 
 use asl_engine::{Ending, ExecutionId, Field, Section, VisitId, limits};
+use asl_query::spelling::json_path;
 use asl_syntax::{Dynamic, MachineType, StateKind, Wait};
 use asl_value::{Location, Value, object};
 
 use super::Advice;
 use crate::{
     Run,
-    explain::{
-        Doc, Scene,
-        remedy::Change,
-        scene::key,
-        spelling::{code, json_path},
-    },
+    explain::{Doc, Scene, remedy::Change, scene::key, spelling::code},
     view::{count, duration},
 };
 
@@ -33,8 +29,7 @@ pub(super) fn timed_out(run: &Run, id: ExecutionId) -> Option<Advice> {
         trace.visits.iter().rposition(is_cut_short).map(|index| VisitId(index as u32)).or(execution.last_visit)?;
     let scene = Scene::new(run, last)?;
     let milliseconds = execution.ended? - execution.started;
-    let own =
-        trace[execution.machine].definition.timeout_seconds.filter(|seconds| *seconds as i64 * 1000 == milliseconds);
+    let own = trace.timeout_seconds(execution).filter(|seconds| *seconds as i64 * 1000 == milliseconds);
     let limit = match (own, execution.machine_type) {
         (Some(_), _) => "its `TimeoutSeconds`",
         (None, MachineType::Express) => "the most that an Express workflow has",

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use asl_engine::{Section, Source};
-use asl_query::{Expression, Path};
-use asl_syntax::{ResourceKind, StateKind};
+use asl_query::{Expression, Path, spelling::json_path};
+use asl_syntax::ResourceKind;
 use asl_value::{Step, Value, object};
 
 use super::{Advice, Site, gap::Gap};
@@ -17,7 +17,7 @@ use crate::{
         rules::operator_of,
         scene::{key, under},
         scratch,
-        spelling::{code, json_path},
+        spelling::code,
     },
 };
 
@@ -226,9 +226,9 @@ impl<'a> Site<'a> {
 }
 
 fn invokes_lambda(scene: Scene) -> bool {
-    let StateKind::Task(task) = &scene.state.kind else { return false };
-    let is_invoke = matches!(&task.resource.kind, ResourceKind::Integration { service, action, .. } if service == "lambda" && action == "invoke");
-    is_invoke && !crate::outside::is_callback(&task.resource)
+    let Some(resource) = scene.state.resource() else { return false };
+    let is_invoke = matches!(&resource.kind, ResourceKind::Integration { service, action, .. } if service == "lambda" && action == "invoke");
+    is_invoke && !crate::outside::is_callback(resource)
 }
 
 fn is_lambda_response(trail: &Trail) -> bool {

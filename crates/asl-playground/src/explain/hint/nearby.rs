@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use asl_query::spelling::is_word;
 use asl_syntax::{lookalike, nearest};
 use asl_value::{Location, Step, Value};
 
@@ -11,7 +12,7 @@ use crate::explain::{
     reading::Reading,
     remedy::Change,
     scene::{json_in, key},
-    spelling::{code, is_word},
+    spelling::code,
 };
 
 /// More nodes than a payload can have.

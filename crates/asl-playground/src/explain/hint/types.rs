@@ -1,7 +1,7 @@
 //! A value that was there, but of the wrong type.
 
 use asl_engine::{Field, Section};
-use asl_query::{Conflict, Path};
+use asl_query::{Conflict, Jsonata, Path};
 use asl_syntax::{PathField, StateKind};
 use asl_value::{Object, Step, Value, object};
 
@@ -176,7 +176,7 @@ impl Scene<'_> {
                 _ => Advice::new(format!("The state needs {}, but has {}.", with_article(expected), describe(value))),
             };
         };
-        let source = written.trim().trim_start_matches("{%").trim_end_matches("%}").trim();
+        let source = Jsonata::source_in(written).unwrap_or(written).trim();
         let site = Site { scene: self, field, place: field.location(), expression: source };
         let advice = Advice::new(format!(
             "{} needs {}, but {} gave {}.",

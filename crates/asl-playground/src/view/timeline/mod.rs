@@ -54,7 +54,7 @@ enum Item {
 
 impl Timeline {
     pub fn new(trace: &Trace) -> Timeline {
-        let ids = (0..trace.visits.len() as u32).map(VisitId);
+        let ids = trace.visit_ids();
         let mut members: Vec<_> = ids.clone().map(|id| (trace[id].parent.map(lane), id)).collect();
         members.sort_unstable();
         let mut last_inside: Vec<VisitId> = ids.clone().collect();

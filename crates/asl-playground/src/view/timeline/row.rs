@@ -10,7 +10,7 @@ use super::{Item, Lane, Timeline};
 use crate::view::{
     Tone,
     colours::tone,
-    step::child_label,
+    step::{child_label, standing},
     words::{duration, elapsed, shorten},
 };
 
@@ -147,12 +147,7 @@ impl Timeline {
         let visits = self.visits_in(Some(lane));
         let (tone, note) = match status.unwrap_or(&Status::Pending) {
             Status::Succeeded(_) if visits.len() == 0 => (Tone::Good, "Done before the redrive".to_owned()),
-            Status::Succeeded(_) => (Tone::Good, String::new()),
-            Status::Failed(failure) => (Tone::Bad, error_name(failure)),
-            Status::TimedOut => (Tone::Bad, "Timed out".to_owned()),
-            Status::Aborted => (Tone::Plain, "Cancelled".to_owned()),
-            Status::Pending => (Tone::Plain, "Never started".to_owned()),
-            Status::Running => (Tone::Active, "Still running".to_owned()),
+            status => standing(status, error_name),
         };
         let row = TimelineRow { label: child_label(trace, visit, branch as usize), tone, note, ..row };
         let (Some(first), Some(last)) = (visits.clone().next(), visits.clone().next_back()) else { return row };

@@ -52,9 +52,10 @@ impl Scale {
         });
         let instants: Vec<(Time, f64)> = times.iter().copied().zip(before).collect();
 
-        let visits = trace.visits.iter().zip((0..).map(VisitId));
-        let instant = visits.filter(|&(visit, id)| visit.ended.unwrap_or(trace.now) == visit.entered && is_leaf(id));
-        let slots: Vec<_> = instant.map(|(visit, id)| (visit.entered, id)).collect();
+        let instant = trace
+            .visits_with_ids()
+            .filter(|&(id, visit)| visit.ended.unwrap_or(trace.now) == visit.entered && is_leaf(id));
+        let slots: Vec<_> = instant.map(|(id, visit)| (visit.entered, id)).collect();
         let (for_time, count) = (widths.iter().sum::<f64>(), slots.len() as f64);
         let slot = if gaps.is_empty() { 1.0 } else { for_time * SLOT.min(ALL_SLOTS / count) };
         let width = (for_time + slot * count).max(1.0);

@@ -4,7 +4,7 @@ use asl_engine::{Execution, Time, Trace, limits};
 use asl_syntax::{Diagnostic, MachineType, Options, Outline};
 use serde::{Deserialize, Serialize};
 
-use super::{bytes, took};
+use super::bytes;
 use crate::view::words::{count, duration, number};
 
 pub const SMALL_PRINT: &str = "Prices for US East (N. Virginia) as of October 2026, before the free tier and volume \
@@ -129,7 +129,7 @@ fn express_obstacles(trace: &Trace, outline: &Outline) -> Vec<String> {
         Some(state) => format!("{}: {}.", checked.outline[state].name, diagnostic.message.trim_end_matches('.')),
         None => diagnostic.message.clone(),
     };
-    let (took, limit) = (took(trace, trace.main()), limits::EXPRESS_SECONDS as Time * 1000);
+    let (took, limit) = (trace.duration_of(trace.main()), limits::EXPRESS_SECONDS as Time * 1000);
     let too_slow =
         (took > limit).then(|| format!("It takes {}, and Express allows {}.", duration(took), duration(limit)));
     too_slow
@@ -161,7 +161,7 @@ fn priced(what: &str, how_many: usize, price: f64) -> Charge {
 
 /// In milliseconds. No real execution takes no time.
 fn billed(trace: &Trace, execution: &Execution) -> u64 {
-    took(trace, execution).unsigned_abs().max(1).next_multiple_of(MILLISECONDS_STEP)
+    trace.duration_of(execution).unsigned_abs().max(1).next_multiple_of(MILLISECONDS_STEP)
 }
 
 fn gb_seconds(milliseconds: u64, megabytes: usize) -> f64 {

@@ -5,7 +5,7 @@ use asl_syntax::MachineType;
 use asl_value::Value;
 use serde::{Deserialize, Serialize};
 
-use super::{bytes, took};
+use super::bytes;
 use crate::view::{
     Tone,
     step::lane_name,
@@ -42,8 +42,8 @@ fn meter(name: &str, reading: String, share: Option<f64>, detail: String, step: 
 }
 
 fn payload(trace: &Trace) -> Meter {
-    let visits = trace.visits.iter().zip((0..).map(VisitId));
-    let sizes = visits.flat_map(|(visit, id)| payloads(id, visit).map(move |(size, what)| (size, what, id)));
+    let sizes =
+        trace.visits_with_ids().flat_map(|(id, visit)| payloads(id, visit).map(move |(size, what)| (size, what, id)));
     // Of equals, the first is where the data came from.
     let largest = sizes.reduce(|largest, next| if next.0 > largest.0 { next } else { largest });
     let size = largest.map_or(0, |(size, ..)| size);
@@ -94,12 +94,12 @@ fn events(trace: &Trace) -> Meter {
 
 /// Of the execution that comes nearest to its limit.
 fn time(trace: &Trace) -> Meter {
-    let share = |execution: &Execution| took(trace, execution) as f64 / time_limit(trace, execution).0 as f64;
+    let share = |execution: &Execution| trace.duration_of(execution) as f64 / time_limit(trace, execution).0 as f64;
     let nearest = trace.executions.iter().rev().max_by(|one, other| share(one).total_cmp(&share(other)));
     let nearest = nearest.unwrap_or(trace.main());
     let (limit, why) = time_limit(trace, nearest);
     let (detail, step) = whose(trace, nearest, why);
-    let reading = format!("{} of {}", duration(took(trace, nearest)), duration(limit));
+    let reading = format!("{} of {}", duration(trace.duration_of(nearest)), duration(limit));
     meter("Duration", reading, Some(share(nearest)), detail, step)
 }
 
@@ -108,8 +108,7 @@ fn time_limit(trace: &Trace, execution: &Execution) -> (Time, &'static str) {
         MachineType::Standard => (limits::STANDARD_SECONDS, "The limit for a Standard execution"),
         MachineType::Express => (limits::EXPRESS_SECONDS, "The limit for an Express execution"),
     };
-    // A Distributed Map's children do not take their machine's timeout.
-    let own = trace[execution.machine].definition.timeout_seconds.filter(|_| execution.label.is_none());
+    let own = trace.timeout_seconds(execution);
     let (seconds, why) = own.filter(|own| *own < quota.0).map_or(quota, |own| (own, "The machine's TimeoutSeconds"));
     (seconds as Time * 1000, why)
 }

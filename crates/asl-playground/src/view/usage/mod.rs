@@ -28,10 +28,6 @@ pub fn usage(trace: &Trace, outlines: &[Outline]) -> UsageView {
     }
 }
 
-fn took(trace: &Trace, execution: &asl_engine::Execution) -> asl_engine::Time {
-    execution.ended.unwrap_or(trace.now) - execution.started
-}
-
 /// In the binary units that AWS's quotas use.
 fn bytes(bytes: usize) -> String {
     let (amount, unit) = match bytes {
