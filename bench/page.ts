@@ -14,7 +14,7 @@ import { line, loop, readings } from "./machines";
 import { median } from "./measure";
 
 interface Probe {
-  /** When the last key went down, and when the page had drawn the first answer to it. */
+  /** When the last key went down, and when the page had laid out all that it changed in the graph and the data flow. */
   pressed: number;
   drawn: number;
   unanswered: number;
@@ -26,18 +26,21 @@ declare const probe: Probe;
 function installProbe(): void {
   const probe: Probe = { pressed: 0, drawn: 0, unanswered: 0, longTasks: [] };
   const later = new MessageChannel();
-  later.port1.onmessage = (): void => {
+  later.port1.onmessage = ({ data: isAnswer }: MessageEvent<boolean>): void => {
     // Asking for a size makes the browser do its layout now.
     document.body.getBoundingClientRect();
-    if (probe.drawn <= probe.pressed) probe.drawn = performance.now();
-    probe.unanswered--;
+    if (!isAnswer || probe.drawn <= probe.pressed) probe.drawn = performance.now();
+    if (isAnswer) probe.unanswered--;
   };
+  const isWatched = ({ target }: MutationRecord): boolean => !!target.parentElement?.closest('[aria-label="Data flow"], [aria-label="Graph"]');
+  const changes = new MutationObserver((records: MutationRecord[]): unknown => records.some(isWatched) && later.port2.postMessage(false));
+  changes.observe(document, { subtree: true, childList: true, characterData: true });
   class Watched extends Worker {
     constructor(...parts: ConstructorParameters<typeof Worker>) {
       super(...parts);
       // Its first message answers nothing.
       probe.unanswered++;
-      this.addEventListener("message", (): void => later.port2.postMessage(null));
+      this.addEventListener("message", (): void => later.port2.postMessage(true));
     }
 
     postMessage(message: unknown): void {
@@ -52,7 +55,8 @@ function installProbe(): void {
 }
 
 async function settle(page: Page): Promise<void> {
-  await page.waitForFunction(() => probe.unanswered === 0 && probe.drawn > probe.pressed, null, { polling: 40 });
+  const isQuiet = (): boolean => probe.unanswered === 0 && probe.drawn > probe.pressed && performance.now() > probe.drawn + 100;
+  await page.waitForFunction(isQuiet, null, { polling: 120 });
 }
 
 /** The median time from a key going down until the step that it leads to has been laid out. */
@@ -78,13 +82,19 @@ console.log(`gzip: ${kilobytes(/./)} kB in all`);
 const server = createServer(sirv("dist")).listen(0, "127.0.0.1");
 const browser = await chromium.launch({ executablePath: env.CHROME });
 
-async function open(target: string | object): Promise<Page> {
+const link = (workspace: object): string => `#v1=${deflateRawSync(JSON.stringify(workspace)).toString("base64url")}`;
+
+async function load(fragment: string): Promise<Page> {
   const page: Page = await browser.newPage({ viewport: { width: 1280, height: 720 }, serviceWorkers: "block", permissions: ["clipboard-write"] });
   await page.addInitScript(installProbe);
-  const fragment = typeof target === "string" ? target : `v1=${deflateRawSync(JSON.stringify(target)).toString("base64url")}`;
-  await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/#${fragment}`);
+  await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/${fragment}`);
+  return page;
+}
+
+async function open(fragment: string): Promise<Page> {
+  const page: Page = await load(fragment);
   // A lesson hides its result until it has been predicted.
-  if (typeof target === "string") await page.locator(".guide .option").first().click();
+  if (fragment.startsWith("#lesson")) await page.locator(".guide .option").first().click();
   await page.getByRole("status", { name: "Result" }).getByText(/^[A-Z_]{6,}$/).waitFor();
   await settle(page);
   return page;
@@ -97,7 +107,7 @@ const workspace = (definition: object, data: object[] = []): object => ({
 
 /** Steps back and forth over the same two states. */
 async function timeStep(target: object): Promise<number> {
-  const page: Page = await open(target);
+  const page: Page = await open(link(target));
   const taken: number[] = [];
   while (taken.length < 40) taken.push(await timeKey(page, taken.length % 2 ? "ArrowLeft" : "ArrowRight", 1));
   await page.close();
@@ -121,7 +131,7 @@ async function timeTyping(page: Page): Promise<number> {
 const catalogue = JSON.parse(readFileSync(files.find((file) => file.endsWith("catalogue.json")) ?? "", "utf8"));
 const lessons: [id: string, milliseconds: number][] = [];
 for (const { id } of catalogue.lessons) {
-  const page: Page = await open(`lesson=${id}`);
+  const page: Page = await open(`#lesson=${id}`);
   lessons.push([id, await timeTyping(page)]);
   await page.close();
 }
@@ -129,24 +139,45 @@ const [slowest, longest] = lessons.reduce((a, b) => (a[1] > b[1] ? a : b));
 const usual: number = median(lessons.map(([, milliseconds]) => milliseconds));
 console.log(`a keystroke in ${lessons.length} lessons: ${usual.toFixed(1)} ms, and ${longest.toFixed(1)} ms in the slowest, ${slowest}`);
 
-const page: Page = await open(workspace(line(500)));
-async function reportTasks(action: string, milliseconds?: number): Promise<void> {
-  const tasks: number[] = await page.evaluate(() => probe.longTasks.splice(0));
-  const each: string = milliseconds ? `${milliseconds.toFixed(1)} ms each, ` : "";
-  console.log(`500 states, ${action}: ${each}${tasks.length ? `${tasks.length} tasks over 50 ms, at most ${Math.max(...tasks)}` : "no task over 50 ms"}`);
+const takeTasks = (page: Page): Promise<number[]> => page.evaluate(() => probe.longTasks.splice(0));
+const describe = (tasks: number[]): string => (tasks.length ? `${tasks.length} tasks over 50 ms, at most ${Math.max(...tasks)}` : "no task over 50 ms");
+
+const large: string = link(workspace(line(500)));
+const page: Page = await open(large);
+async function report(action: string, time: () => Promise<number>): Promise<void> {
+  await takeTasks(page);
+  console.log(`500 states, ${action}: ${(await time()).toFixed(1)} ms, ${describe(await takeTasks(page))}`);
 }
-await reportTasks("loading the page");
-await reportTasks("stepping", await timeKey(page, "ArrowRight", 15));
-await reportTasks("typing in the input", await timeTyping(page));
+await report("a step", () => timeKey(page, "ArrowRight", 15));
+await report("a keystroke in the input", () => timeTyping(page));
 await page.getByRole("textbox", { name: "Definition" }).press("ControlOrMeta+Home");
 for (const key of ["ArrowDown", "ArrowDown", "ArrowDown", "Home", "ArrowRight"]) await page.keyboard.press(key);
-await reportTasks("typing a state's name", await timeKey(page, "x", 9));
-await page.evaluate((text: string) => navigator.clipboard.writeText(text), JSON.stringify(line(500), null, 4));
-await page.keyboard.press("ControlOrMeta+a");
-await timeKey(page, "ControlOrMeta+v", 1);
-// The editor goes on highlighting in the background.
-await page.waitForTimeout(1000);
-await reportTasks("pasting the definition");
+await report("a keystroke in a state's name", () => timeKey(page, "x", 9));
+await page.close();
+
+/** What happens once in a page is tried in ten. */
+async function reportRepeated(action: string, start: () => Promise<Page>): Promise<void> {
+  const tasks: number[] = [];
+  for (let round = 0; round < 10; round++) {
+    const page: Page = await start();
+    // Nothing is asked of the page meanwhile: Playwright's scripts would run on its main thread.
+    await page.waitForTimeout(2000);
+    tasks.push(...(await takeTasks(page)));
+    await page.close();
+  }
+  console.log(`${action}, ten times: ${describe(tasks)}`);
+}
+await reportRepeated("a first visit", () => load(""));
+await reportRepeated(`loading the lesson ${slowest}`, () => load(`#lesson=${slowest}`));
+await reportRepeated("loading a link with 500 states", () => load(large));
+await reportRepeated("pasting 500 states", async (): Promise<Page> => {
+  const page: Page = await open("");
+  await page.evaluate((text: string) => navigator.clipboard.writeText(text), JSON.stringify(line(500), null, 2));
+  await page.getByRole("textbox", { name: "Definition" }).press("ControlOrMeta+a");
+  await takeTasks(page);
+  await page.keyboard.press("ControlOrMeta+v");
+  return page;
+});
 
 await browser.close();
 server.close();

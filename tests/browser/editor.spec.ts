@@ -107,25 +107,26 @@ const YAML = "StartAt: First\nStates:\n  First:\n    Type: Pass\n    Next: Call 
 const JSON_TEXT: string = machine({ First: { Type: "Pass", Next: "Call" }, Call: { Type: "Task", Resource: "${Call}", End: true } });
 
 for (const [notation, definition] of Object.entries({ JSON: JSON_TEXT, YAML })) {
-  test(`in ${notation}, a state is gone to and renamed with its mock, and that is undone`, async ({ app, page }) => {
+  test(`in ${notation}, a state is gone to and renamed with its mock and breakpoint, and that is undone`, async ({ app, page }) => {
     await app.open({ definition, mocks: { Call: { "*": { Return: "mocked" } } } });
     await app.box("Definition").getByText(/^"?Call"?$/).first().click();
     await app.expectState("First");
     await page.keyboard.press("F12");
     await app.expectState("Call");
-    await page.keyboard.press("F2");
+    await app.click("Breakpoint on this state");
+    await app.box("Definition").press("F2");
     await app.box("New name").fill("First");
     await page.keyboard.press("Enter");
     await expect(app.box("New name")).toHaveAttribute("aria-invalid", "true");
     await app.box("New name").fill("Pay");
     await page.keyboard.press("Enter");
     await expectText(app, definition.replace(/(?<!\{)Call/g, "Pay"));
-    await expect(app.graph.getByRole("button", { name: "Pay" })).toBeVisible();
+    await expect(app.graph.getByRole("button", { name: "Pay" })).toHaveAccessibleDescription("Has a breakpoint");
     await expect(app.result).toHaveText('SUCCEEDED "mocked"');
     await app.expectState("Pay");
     await page.keyboard.press("ControlOrMeta+z");
     await expectText(app, definition);
-    await expect(app.graph.getByRole("button", { name: "Call" })).toBeVisible();
+    await expect(app.graph.getByRole("button", { name: "Call" })).toHaveAccessibleDescription("Has a breakpoint");
     await expect(app.result).toHaveText('SUCCEEDED "mocked"');
   });
 

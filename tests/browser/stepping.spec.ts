@@ -208,3 +208,21 @@ test("a long array draws only the rows in view", async ({ app }) => {
   await expect(stage.getByText("4999")).toBeInViewport();
   expect(await stage.locator(".row").count()).toBeLessThan(100);
 });
+
+test("a keystroke draws again only the rows that it changes", async ({ app }) => {
+  await app.open({ definition: machine({ Only: { Type: "Succeed" } }), input: '{"kept": true,\n"typed": 1\n}' });
+  const rows = app.stage("Input").getByRole("treeitem");
+  const kept = await rows.filter({ hasText: "kept" }).elementHandle();
+  for (const key of ["ControlOrMeta+Home", "ArrowDown", "End", "2"]) await app.box("Input").press(key);
+  await expect(rows.filter({ hasText: "typed" })).toContainText("12");
+  expect(await kept?.evaluate((row) => row.isConnected)).toBe(true);
+});
+
+test("a long paste is run, with the keys that follow it at once", async ({ app, page }) => {
+  const Output = "{% [$length($states.input), $substring($states.input, -2)] %}";
+  await app.open({ definition: machine({ Only: { Type: "Succeed", Output } }, { QueryLanguage: "JSONata" }), input: '"abc"' });
+  await app.paste("Input", `"${"x".repeat(30_000)}"`);
+  await page.keyboard.press("ArrowLeft");
+  await page.keyboard.type("yz");
+  await expect(app.result).toContainText(/30002,\s*"yz"/);
+});

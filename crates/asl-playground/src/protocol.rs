@@ -80,7 +80,7 @@ questions! {
     complete(Complete) -> Vec<CompletionView>;
     describe(Describe) -> Option<HoverView>;
     find_state(FindState) -> Option<StateName>;
-    rename(Rename) -> Result<String, String>;
+    rename(Rename) -> Result<Renamed, String>;
     marks(Marks) -> MarksView;
     convert(Convert) -> Result<Conversion, String>;
     read_mock(ReadMock) -> Option<MockForm>;
@@ -269,11 +269,19 @@ pub struct Describe(pub usize);
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FindState(pub usize);
 
-/// The workspace's JSON with that state renamed, or why the name will not do.
+/// The workspace with that state renamed, or why the name will not do.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Rename {
     pub offset: usize,
     pub name: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Renamed {
+    pub old_name: String,
+    pub new_name: String,
+    /// As JSON.
+    pub workspace: String,
 }
 
 /// What is drawn over the definition that is shown.

@@ -24,6 +24,10 @@ pub fn toggle(model: Model, name: String) {
     });
 }
 
+pub fn rename(model: Model, old: &str, new: &str) {
+    model.breakpoints.update(|names| names.iter_mut().filter(|name| *name == old).for_each(|name| *name = new.into()));
+}
+
 pub fn toggle_current(model: Model) {
     if let Some(name) = untrack(|| model.with_step(|step| step.node.map(|_| step.name.clone()))).flatten() {
         toggle(model, name);

@@ -5,13 +5,14 @@ use std::{cell::RefCell, rc::Rc};
 use asl_playground::{
     Part, Workspace,
     editor::Renaming,
-    protocol::{Complete, Describe, FindState, Question, Rename, Seek},
+    protocol::{Complete, Describe, FindState, Question, Rename, Renamed, Seek},
     view::{StateName, Tone},
 };
 use js_sys::{Object, Promise, Reflect};
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 
+use super::breakpoints;
 use crate::{glue::to_js, model::Model};
 
 /// Every keystroke copies, checks and saves the whole text, so a longer one would freeze the page.
@@ -28,16 +29,22 @@ struct Writer {
 impl Writer {
     fn write(&self, text: String) {
         self.model.edit(|workspace| {
-            self.renamings.borrow().iter().rev().for_each(|renaming| renaming.follow(workspace, &text));
+            for renaming in self.renamings.borrow().iter().rev() {
+                if let Some((old, new)) = renaming.follow(workspace, &text) {
+                    breakpoints::rename(self.model, old, new);
+                }
+            }
             self.part.set_text(workspace, text);
         });
     }
 
-    fn rename(&self, after: Workspace) {
-        let (part, before) = (self.part.clone(), self.model.workspace.get_untracked());
-        let text = part.text(&after).to_owned();
-        self.renamings.borrow_mut().push(Renaming { part, before, after });
+    fn rename(&self, Renamed { old_name, new_name, workspace }: Renamed) -> Result<(), String> {
+        let after = Workspace::from_json(&workspace)?;
+        let text = self.part.text(&after).to_owned();
+        let before = (old_name, self.model.workspace.get_untracked());
+        self.renamings.borrow_mut().push(Renaming { part: self.part.clone(), before, after: (new_name, after) });
         self.write(text);
+        Ok(())
     }
 }
 
@@ -82,8 +89,8 @@ fn assistant(model: Model, writer: Rc<Writer>) -> JsValue {
     };
     let rename = move |offset, name| {
         let writer = writer.clone();
-        ask(model, "rename", Rename { offset, name }, move |json: Result<String, String>| {
-            json.and_then(|json| Workspace::from_json(&json)).map(|renamed| writer.rename(renamed)).err().into()
+        ask(model, "rename", Rename { offset, name }, move |renamed: Result<Renamed, String>| {
+            renamed.and_then(|renamed| writer.rename(renamed)).err().into()
         })
     };
     object(&[

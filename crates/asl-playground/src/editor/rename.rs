@@ -5,28 +5,28 @@ use asl_syntax::{Edit, Fix, Notation, Options, Outline, Rewriter, StateId};
 use super::targets;
 use crate::{Action, Part, Workspace};
 
-/// A workspace on both sides of a renaming.
+/// The state's name and the workspace, on both sides of a renaming.
 pub struct Renaming {
     pub part: Part,
-    pub before: Workspace,
-    pub after: Workspace,
+    pub before: (String, Workspace),
+    pub after: (String, Workspace),
 }
 
 impl Renaming {
     /// Call it before the part's text becomes `text`. If that does or undoes the renaming, whatever else names the
-    /// state goes along, unless it has been edited since.
-    pub fn follow(&self, workspace: &mut Workspace, text: &str) {
-        let ways = [(&self.before, &self.after), (&self.after, &self.before)];
+    /// state goes along, unless it has been edited since. Gives the name that was dropped, and the one that was taken.
+    pub fn follow(&self, workspace: &mut Workspace, text: &str) -> Option<(&str, &str)> {
         let current = self.part.text(workspace);
-        let is_taken =
-            |(from, to): &(&Workspace, &Workspace)| self.part.text(from) == current && self.part.text(to) == text;
-        let Some((from, to)) = ways.into_iter().find(is_taken) else { return };
+        let ((dropped, from), (taken, to)) = [(&self.before, &self.after), (&self.after, &self.before)]
+            .into_iter()
+            .find(|((_, from), (_, to))| self.part.text(from) == current && self.part.text(to) == text)?;
         carry(&mut workspace.mocks, &from.mocks, &to.mocks);
         carry(&mut workspace.test_cases, &from.test_cases, &to.test_cases);
         carry(&mut workspace.actions, &from.actions, &to.actions);
         carry(&mut workspace.notes, &from.notes, &to.notes);
         carry(&mut workspace.recording, &from.recording, &to.recording);
         carry(&mut workspace.exercise, &from.exercise, &to.exercise);
+        Some((dropped, taken))
     }
 }
 

@@ -8,7 +8,7 @@ use crate::{
     Part,
     convert::{Conversion, convert},
     editor::{self, Documents, LastRun},
-    protocol::{Complete, Convert, Describe, FindState, Locate, Marks, Rename},
+    protocol::{Complete, Convert, Describe, FindState, Locate, Marks, Rename, Renamed},
     view::{CompletionView, HoverView, MarksView, StateName},
 };
 
@@ -36,10 +36,11 @@ impl Session {
         self.outline.state_named(&name).map(|id| self.state_name(id))
     }
 
-    pub fn rename(&self, Rename { offset, name }: Rename) -> Result<String, String> {
+    pub fn rename(&self, Rename { offset, name }: Rename) -> Result<Renamed, String> {
         let state = self.state_meant(offset).ok_or("There is no state here.")?;
-        let renamed = editor::rename(&self.workspace, &self.shown, &self.outline, state, name.trim())?;
-        Ok(renamed.to_json())
+        let (old_name, new_name) = (self.outline[state].name.to_string(), name.trim().to_owned());
+        let workspace = editor::rename(&self.workspace, &self.shown, &self.outline, state, &new_name)?.to_json();
+        Ok(Renamed { old_name, new_name, workspace })
     }
 
     pub fn marks(&self, Marks: Marks) -> MarksView {

@@ -124,7 +124,7 @@ fn renamed(workspace: &Workspace, part: Part, at: &str, name: &str) -> Result<Wo
     let mut session = Session::default();
     open(&mut session, workspace, part.clone());
     let offset = part.text(workspace).find(at).unwrap();
-    Workspace::from_json(&session.rename(Rename { offset, name: name.into() })?)
+    Workspace::from_json(&session.rename(Rename { offset, name: name.into() })?.workspace)
 }
 
 fn mocked() -> Workspace {
@@ -173,10 +173,11 @@ fn a_name_that_is_taken_or_empty_is_refused() {
 #[test]
 fn undoing_a_renaming_takes_back_all_that_was_not_edited_since() {
     let after = renamed(&mocked(), Part::Definition, "'A'", "C").unwrap();
-    let renaming = Renaming { part: Part::Definition, before: mocked(), after: after.clone() };
+    let renaming =
+        Renaming { part: Part::Definition, before: ("A".into(), mocked()), after: ("C".into(), after.clone()) };
     let mut workspace = Workspace { mocks: "{}".into(), ..after };
-    renaming.follow(&mut workspace, &mocked().definition);
-    assert_eq!(workspace, Workspace { mocks: "{}".into(), definition: renaming.after.definition, ..mocked() });
+    assert_eq!(renaming.follow(&mut workspace, &mocked().definition), Some(("C", "A")));
+    assert_eq!(workspace, Workspace { mocks: "{}".into(), definition: renaming.after.1.definition, ..mocked() });
 }
 
 #[test]

@@ -19,7 +19,7 @@ fn machine(fields: &str) -> String {
 fn documents() -> Documents {
     let json = |text: &str| text.parse::<Value>().ok();
     Documents {
-        input: json(r#"{"order": {"id": 7, "ship to": "Oslo", "lines": [{"sku": "a"}]}}"#),
+        input: json(r#"{"order": {"id": 7, "ship to": "Oslo", "lines": [{"sku": "a"}]}, "in": 1}"#),
         effective_input: json(r#"{"id": 7}"#),
         result: json(r#"{"Payload": 1}"#),
         context: json(r#"{"Execution": {"Name": "run"}}"#),
@@ -138,6 +138,7 @@ fn jsonata_offers_only_the_members_of_states_that_exist_there() {
     offers(&task(r#""Catch": [{"Output": "{% $states.‸ %}"}]"#), expect!["input, errorOutput, context"]);
     offers(&task(r#""Output": "{% $count($states.input.order.lines.‸) %}""#), expect!["sku"]);
     offers(&task(r#""Output": "{% 1 + $to‸ %}""#), expect!["$total, $toMillis"]);
+    assert!(accept(&task(r#""Output": "{% $states.input.‸ %}""#), "in").contains("$states.input.`in`‸ %}"));
 }
 
 #[test]

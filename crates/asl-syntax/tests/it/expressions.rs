@@ -154,7 +154,7 @@ fn states_in_a_map_follow_the_machine_not_the_map() {
 fn jsonpath_fields_in_a_jsonata_state_are_translated() {
     mends(
         &jsonata(
-            r#""A": {"Type": "Pass", "QueryLanguage": "JSONPath", "Parameters": {"a.$": "$.b-c[0]"}, "End": true}"#,
+            r#""A": {"Type": "Pass", "QueryLanguage": "JSONPath", "Parameters": {"a.$": "$.b-c[0].true"}, "End": true}"#,
         ),
         expect![[r#"
             SCHEMA_VALIDATION_FAILED: 'QueryLanguage' can not be 'JSONPath' if set to 'JSONata' for whole state machine at /States/A
@@ -163,7 +163,7 @@ fn jsonpath_fields_in_a_jsonata_state_are_translated() {
             SCHEMA_VALIDATION_FAILED: The QueryLanguage is set to 'JSONata', but field 'Parameters' is only supported for the 'JSONPath' QueryLanguage at /States/A
               This state is JSONata, where Output does this job, with {% %} in place of paths.
               -> Use Output
-            {"QueryLanguage": "JSONata", "StartAt": "A", "States": {"A": {"Type": "Pass", "Output": {"a": "{% $states.input.`b-c`[0] %}"}, "End": true}}}
+            {"QueryLanguage": "JSONata", "StartAt": "A", "States": {"A": {"Type": "Pass", "Output": {"a": "{% $states.input.`b-c`[0].`true` %}"}, "End": true}}}
         "#]],
     );
     mends(
