@@ -12,19 +12,19 @@ import sirv from "sirv";
 
 import { line, loop, readings } from "./machines";
 import { median } from "./measure";
+import { type Task, describeTasks, tasksDuring } from "./tasks";
 
 interface Probe {
   /** When the last key went down, and when the page had laid out all that it changed in the graph and the data flow. */
   pressed: number;
   drawn: number;
   unanswered: number;
-  longTasks: number[];
 }
 declare const probe: Probe;
 
 /** Runs in the page, ahead of its own scripts. */
 function installProbe(): void {
-  const probe: Probe = { pressed: 0, drawn: 0, unanswered: 0, longTasks: [] };
+  const probe: Probe = { pressed: 0, drawn: 0, unanswered: 0 };
   const later = new MessageChannel();
   later.port1.onmessage = ({ data: isAnswer }: MessageEvent<boolean>): void => {
     // Asking for a size makes the browser do its layout now.
@@ -50,8 +50,6 @@ function installProbe(): void {
   }
   Object.assign(window, { probe, Worker: Watched });
   addEventListener("keydown", (event: KeyboardEvent): number => (probe.pressed = event.timeStamp), true);
-  const note = (tasks: PerformanceObserverEntryList): number => probe.longTasks.push(...tasks.getEntries().map((task) => task.duration));
-  new PerformanceObserver(note).observe({ type: "longtask" });
 }
 
 async function settle(page: Page): Promise<void> {
@@ -83,16 +81,13 @@ const server = createServer(sirv("dist")).listen(0, "127.0.0.1");
 const browser = await chromium.launch({ executablePath: env.CHROME });
 
 const link = (workspace: object): string => `#v1=${deflateRawSync(JSON.stringify(workspace)).toString("base64url")}`;
-
-async function load(fragment: string): Promise<Page> {
-  const page: Page = await browser.newPage({ viewport: { width: 1280, height: 720 }, serviceWorkers: "block", permissions: ["clipboard-write"] });
-  await page.addInitScript(installProbe);
-  await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/${fragment}`);
-  return page;
-}
+const address = (fragment: string): string => `http://127.0.0.1:${(server.address() as AddressInfo).port}/${fragment}`;
+const newPage = (): Promise<Page> => browser.newPage({ viewport: { width: 1280, height: 720 }, serviceWorkers: "block", permissions: ["clipboard-write"] });
 
 async function open(fragment: string): Promise<Page> {
-  const page: Page = await load(fragment);
+  const page: Page = await newPage();
+  await page.addInitScript(installProbe);
+  await page.goto(address(fragment));
   // A lesson hides its result until it has been predicted.
   if (fragment.startsWith("#lesson")) await page.locator(".guide .option").first().click();
   await page.getByRole("status", { name: "Result" }).getByText(/^[A-Z_]{6,}$/).waitFor();
@@ -118,65 +113,62 @@ const long: number = await timeStep({ ...workspace(loop(6248)), step: 12_000 });
 console.log(`a step: ${long.toFixed(1)} ms among 24,996 events, ${short.toFixed(1)} ms among 12, ${(long / short).toFixed(2)}x`);
 console.log(`a step with 200 KiB: ${(await timeStep(workspace(loop(2), readings(4500)))).toFixed(1)} ms`);
 
-/** Types into a new key of the input, so that what is drawn really changes. */
-async function timeTyping(page: Page): Promise<number> {
+/** Leaves the caret in a new key's value, so that typing really changes what is drawn. */
+async function enterInput(page: Page): Promise<void> {
   const input = page.getByRole("textbox", { name: "Input" });
   const text: string = (await input.innerText()).trim();
   const start = '{"typed": "';
   await input.fill(text.startsWith("{") ? text.replace(/^\{(\s*\})?/, (_, end) => `${start}"${end ? "}" : ","}`) : `${start}"}`);
   await input.press("ControlOrMeta+Home");
   for (let moved = 0; moved < start.length; moved++) await page.keyboard.press("ArrowRight");
-  return timeKey(page, "x", 9);
 }
 const catalogue = JSON.parse(readFileSync(files.find((file) => file.endsWith("catalogue.json")) ?? "", "utf8"));
 const lessons: [id: string, milliseconds: number][] = [];
 for (const { id } of catalogue.lessons) {
   const page: Page = await open(`#lesson=${id}`);
-  lessons.push([id, await timeTyping(page)]);
+  await enterInput(page);
+  lessons.push([id, await timeKey(page, "x", 9)]);
   await page.close();
 }
 const [slowest, longest] = lessons.reduce((a, b) => (a[1] > b[1] ? a : b));
 const usual: number = median(lessons.map(([, milliseconds]) => milliseconds));
 console.log(`a keystroke in ${lessons.length} lessons: ${usual.toFixed(1)} ms, and ${longest.toFixed(1)} ms in the slowest, ${slowest}`);
 
-const takeTasks = (page: Page): Promise<number[]> => page.evaluate(() => probe.longTasks.splice(0));
-const describe = (tasks: number[]): string => (tasks.length ? `${tasks.length} tasks over 50 ms, at most ${Math.max(...tasks)}` : "no task over 50 ms");
-
 const large: string = link(workspace(line(500)));
 const page: Page = await open(large);
-async function report(action: string, time: () => Promise<number>): Promise<void> {
-  await takeTasks(page);
-  console.log(`500 states, ${action}: ${(await time()).toFixed(1)} ms, ${describe(await takeTasks(page))}`);
+async function report(action: string, key: string): Promise<void> {
+  let milliseconds: number = 0;
+  const tasks: Task[] = await tasksDuring(page, async (): Promise<number> => (milliseconds = await timeKey(page, key, 15)));
+  console.log(`500 states, ${action}: ${milliseconds.toFixed(1)} ms; ${describeTasks(tasks)}`);
 }
-await report("a step", () => timeKey(page, "ArrowRight", 15));
-await report("a keystroke in the input", () => timeTyping(page));
+await report("a step", "ArrowRight");
+await enterInput(page);
+await report("a keystroke in the input", "x");
 await page.getByRole("textbox", { name: "Definition" }).press("ControlOrMeta+Home");
 for (const key of ["ArrowDown", "ArrowDown", "ArrowDown", "Home", "ArrowRight"]) await page.keyboard.press(key);
-await report("a keystroke in a state's name", () => timeKey(page, "x", 9));
+await report("a keystroke in a state's name", "x");
 await page.close();
 
-/** What happens once in a page is tried in ten. */
-async function reportRepeated(action: string, start: () => Promise<Page>): Promise<void> {
-  const tasks: number[] = [];
-  for (let round = 0; round < 10; round++) {
-    const page: Page = await start();
-    // Nothing is asked of the page meanwhile: Playwright's scripts would run on its main thread.
-    await page.waitForTimeout(2000);
-    tasks.push(...(await takeTasks(page)));
+/** What happens once in a page is tried in ten, each with an empty cache. */
+async function reportRepeated(action: string, act: (page: Page) => Promise<unknown>, prepare?: typeof act): Promise<void> {
+  const tasks: Task[][] = [];
+  while (tasks.length < 10) {
+    const page: Page = await newPage();
+    await prepare?.(page);
+    // The browser is still starting this tab, and closing the last.
+    await page.waitForTimeout(1000);
+    tasks.push(await tasksDuring(page, () => act(page).then(() => page.waitForTimeout(2000))));
     await page.close();
   }
-  console.log(`${action}, ten times: ${describe(tasks)}`);
+  console.log(`${action}, ten times: ${describeTasks(tasks.flat())}`);
 }
-await reportRepeated("a first visit", () => load(""));
-await reportRepeated(`loading the lesson ${slowest}`, () => load(`#lesson=${slowest}`));
-await reportRepeated("loading a link with 500 states", () => load(large));
-await reportRepeated("pasting 500 states", async (): Promise<Page> => {
-  const page: Page = await open("");
+await reportRepeated("a first visit", (page) => page.goto(address("")));
+await reportRepeated(`loading the lesson ${slowest}`, (page) => page.goto(address(`#lesson=${slowest}`)));
+await reportRepeated("loading a link with 500 states", (page) => page.goto(address(large)));
+await reportRepeated("pasting 500 states", (page) => page.keyboard.press("ControlOrMeta+v"), async (page): Promise<void> => {
+  await page.goto(address(""));
   await page.evaluate((text: string) => navigator.clipboard.writeText(text), JSON.stringify(line(500), null, 2));
-  await page.getByRole("textbox", { name: "Definition" }).press("ControlOrMeta+a");
-  await takeTasks(page);
-  await page.keyboard.press("ControlOrMeta+v");
-  return page;
+  await page.locator(".app").getByRole("textbox", { name: "Definition" }).press("ControlOrMeta+a");
 });
 
 await browser.close();

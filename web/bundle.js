@@ -24,7 +24,8 @@ await build({
   minify: isRelease,
   // Chromium then compiles a script whole as it arrives, and not a function at a time on the main thread.
   banner: { js: "//# allFunctionsCalledOnLoad" },
-  define: { IS_COMPRESSED: `${isRelease}` },
+  // CodeMirror spends 10 ms at start-up on a segmenter, for commands that no key here is bound to.
+  define: { IS_COMPRESSED: `${isRelease}`, "Intl.Segmenter": "undefined" },
 });
 
 // A static server offers gzip at best, and xz makes WebAssembly a quarter smaller than that does.
