@@ -9,7 +9,7 @@ use super::{
     host::State,
     library::components,
 };
-use crate::{Algorithm, ambient::JavaRandom, text_order};
+use crate::{Algorithm, ambient::JavaRandom};
 
 const MAX_RANGE: i128 = 360_145;
 
@@ -34,19 +34,6 @@ impl State {
                 .and_then(|_| self.library.call("fromMillis", context, &[&[now], &args[..args.len().min(2)]].concat())),
             ("shuffle", [JValue::Array(items)]) => Ok(self.shuffle(items.to_vec())),
             ("toMillis", [JValue::String(text), JValue::String(picture)]) => self.read_time(text, picture),
-            ("string", [value @ JValue::Number(_)]) => self.stringify(value),
-            ("clone", [value @ (JValue::Array(_) | JValue::Object(_) | JValue::Undefined), ..]) => Ok(value.clone()),
-            ("clone", _) => Err(given.wrong(0)),
-            ("single", [JValue::Array(items)]) if items.len() != 1 => {
-                Err(failure(if items.is_empty() { "D3139:" } else { "D3138:" }))
-            }
-            ("sort", [JValue::Array(items)]) if items.len() > 1 && items.iter().all(JValue::is_string) => {
-                let mut items = items.to_vec();
-                items.sort_by(|left, right| {
-                    text_order(left.as_str().unwrap_or_default(), right.as_str().unwrap_or_default())
-                });
-                Ok(JValue::array(items))
-            }
             _ => return None,
         };
         Some(if args.len() > function.arity() { Err(given.wrong(function.arity())) } else { result })

@@ -72,6 +72,8 @@ hooks! {
     Weigh,
     /// `(value)`: its items are about to be copied.
     Spread,
+    /// `(value)`: a `$reduce` has nothing else to start from. Returns undefined for an empty array.
+    Reduce,
     /// `(value)`: its items are about to be searched.
     Search,
     /// `(value)`: all of it is about to be read.
@@ -228,6 +230,8 @@ impl State {
             Hook::Weigh if !last.is_string() => _ = self.weigh(last)?,
             Hook::Weigh | Hook::Scan => self.scan(last)?,
             Hook::Spread => self.meter.spend(length(last))?,
+            Hook::Reduce if last.as_array().is_some_and(Vec::is_empty) => return Ok(JValue::Undefined),
+            Hook::Reduce => {}
             Hook::Search => self.meter.spend(length(last) / 4)?,
             Hook::Walk => self.walk(argument(0), &args[1..])?,
             Hook::Second => {}

@@ -89,7 +89,7 @@ impl State {
             }
             _ => {}
         }
-        let result = match self.call_own(function, context, args) {
+        let result = match self.call_own(function, context, args).or_else(|| self.call_mended(name, &all)) {
             Some(result) => result?,
             None => self.library.call(name, context, args)?,
         };

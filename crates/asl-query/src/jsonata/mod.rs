@@ -12,6 +12,7 @@ mod everyday;
 mod guard;
 mod host;
 mod library;
+mod mended;
 mod meter;
 mod names;
 mod operators;

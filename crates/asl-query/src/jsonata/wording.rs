@@ -19,7 +19,7 @@ pub(super) fn reword(code: &str, message: &str, function: Option<&str>) -> Strin
             };
             format!("Argument {position} of function {} {fault}", function())
         }
-        "T1010" => detail.replace("$", "\"").replace(" does not", "\" does not"),
+        "T1010" if detail.contains('$') => detail.replace("$", "\"").replace(" does not", "\" does not"),
         "T2001" | "T2002" => detail.replace("of the ", "of the \"").replace(" operator", "\" operator"),
         "D3030" => {
             let text =

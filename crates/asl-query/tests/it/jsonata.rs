@@ -160,6 +160,34 @@ fn errors_are_worded_as_in_2_0_6() {
 }
 
 #[test]
+fn urls_are_escaped_as_in_javascript() {
+    check(&[
+        ("$encodeUrl('/a b?c=[é]&d=50%#e')", r#""/a%20b?c=%5B%C3%A9%5D&d=50%25#e""#),
+        (r#"$encodeUrlComponent("it's (a/b)!")"#, r#""it's%20(a%2Fb)!""#),
+        ("$decodeUrl('a%20b%2fc%25')", r#""a b%2fc%""#),
+        ("$decodeUrlComponent('a%20b%2fc%25')", r#""a b/c%""#),
+        ("$decodeUrl('50%')", r#"D3140: Malformed URL passed to $decodeUrl(): "50%""#),
+        ("$decodeUrlComponent('%C3')", r#"D3140: Malformed URL passed to $decodeUrlComponent(): "%C3""#),
+        ("[['a b'].$encodeUrl(), $map(['c d'], $encodeUrl), 'e f' ~> $encodeUrl]", r#"["a%20b","c%20d","e%20f"]"#),
+    ]);
+}
+
+#[test]
+fn fractions_loose_numbers_and_short_arrays_are_taken_as_in_2_0_6() {
+    check(&[
+        ("$fromMillis(1.9)", r#""1970-01-01T00:00:00.001Z""#),
+        ("[$formatBase(2.5), $formatBase(3.5, 2)]", r#"["2","100"]"#),
+        ("['-1.5e+2', '007', '0x1F'].$number()", "[-150,7,31]"),
+        ("$number(' 1')", r#"D3030: Unable to cast value to a number: " 1""#),
+        ("$number('.5')", r#"D3030: Unable to cast value to a number: ".5""#),
+        ("[$single([1]), $single('a')]", r#"[1,"a"]"#),
+        ("$reduce($d.none, function($a, $b) { $a + $b })", "undefined"),
+        ("$d.none ~> $reduce(function($a, $b) { $a + $b }, 0)", "0"),
+        ("$d.orders.qty ~> $reduce(function($a, $b) { $a + $b })", "8"),
+    ]);
+}
+
+#[test]
 fn results_are_plain_json() {
     check(&[
         ("[1/0, -1/0, {'k': 0/0}]", r#"["Infinity","-Infinity",{"k":"NaN"}]"#),

@@ -46,6 +46,9 @@ impl Planter {
         } else if let Some(first) = given.first_mut().filter(|first| !matches!(first, AstNode::Lambda { .. })) {
             wrap(first, |first| Hook::Spread.call([first]));
         }
+        if let ("reduce", [items, _]) = (function.name, &mut given[..]) {
+            wrap(items, |items| Hook::Reduce.call([items]));
+        }
         // A function's last call returns its sequence as it is. Only the need to count depth outweighs that.
         let place = Place { keeps_shape: place.keeps_shape || (place.is_tail && !self.may_recurse), ..place };
         if let Some(first) = given.first_mut().filter(|_| place.keeps_shape) {
