@@ -64,7 +64,7 @@ pub struct StateOutline {
     /// A Parallel's branches, or a Map's item processor.
     pub inner_scopes: Vec<ScopeId>,
     /// `Next`, the Choice rules, `Default`, then the catchers.
-    pub transitions: Vec<Transition>,
+    pub transitions: Box<[Transition]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

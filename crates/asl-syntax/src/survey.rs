@@ -93,7 +93,7 @@ fn declared_language(node: &Node) -> Option<QueryLanguage> {
     [QueryLanguage::JsonPath, QueryLanguage::Jsonata].into_iter().find(|known| known.name().eq_ignore_ascii_case(name))
 }
 
-fn transitions(state: &Node) -> Vec<Transition> {
+fn transitions(state: &Node) -> Box<[Transition]> {
     let listed = |field, kind: fn(usize) -> TransitionKind| {
         let items = state.get(field).map_or(&[][..], Node::items).iter().enumerate();
         items.map(move |(index, item)| (kind(index), target(item, "Next")))

@@ -13,7 +13,7 @@ const MAX_NESTING: usize = 10;
 #[derive(Debug)]
 pub struct Intrinsic {
     text: Text,
-    call: Call,
+    call: Box<Call>,
 }
 
 #[derive(Debug)]
@@ -44,7 +44,7 @@ impl Intrinsic {
 
     pub fn parse(text: &str) -> Result<Intrinsic, SyntaxError> {
         let mut cursor = Cursor::new(text);
-        let call = Call::read(&mut cursor, 1)?;
+        let call = Box::new(Call::read(&mut cursor, 1)?);
         cursor.take_while(|next| next == ' ');
         cursor.finish().map(|()| Intrinsic { text: text.into(), call })
     }

@@ -43,7 +43,7 @@ pub struct Jsonata {
     source: Text,
     // Boxed, because every template and state has room for an expression.
     names: Box<Names>,
-    everyday: Option<Everyday>,
+    everyday: Option<Box<Everyday>>,
     guarded: Box<AstNode>,
 }
 
@@ -61,7 +61,7 @@ impl Jsonata {
     fn compile(source: &str, free_loops: usize) -> Result<Jsonata, Refusal> {
         // AWS accepts any nesting in a definition, and fails when the expression runs.
         let mut tree = syntax::parse(source)?.unwrap_or_else(|| Hook::Overflow.call([]));
-        let everyday = Everyday::of(&tree);
+        let everyday = Everyday::of(&tree).map(Box::new);
         let names = names::resolve(&mut tree)?;
         let guarded = guard::plant(tree, &names.variables, free_loops);
         Ok(Jsonata { source: source.into(), names: Box::new(names), everyday, guarded: Box::new(guarded) })

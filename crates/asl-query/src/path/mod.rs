@@ -52,7 +52,7 @@ pub enum Segment {
     Wildcard,
     /// `..`: the next segment applies at every depth.
     Descendants,
-    Filter(Predicate),
+    Filter(Box<Predicate>),
 }
 
 impl Path {

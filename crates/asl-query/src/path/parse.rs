@@ -92,7 +92,7 @@ fn bracket(cursor: &mut Cursor, setting: Setting) -> Result<Segment, SyntaxError
         Segment::Wildcard
     } else if cursor.eat("?") {
         let depth = if let Setting::Filter { depth } = setting { depth } else { 0 };
-        Segment::Filter(Predicate::read(cursor, depth)?)
+        Segment::Filter(Predicate::read(cursor, depth)?.into())
     } else if matches!(cursor.peek(), Some('\'' | '"')) {
         let keys = cursor.comma_separated(string)?;
         if let [key] = keys.as_slice() { Segment::Key(key.clone()) } else { Segment::Keys(keys) }
