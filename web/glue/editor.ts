@@ -80,7 +80,6 @@ export class Editor {
     };
     this.#receive(text);
     this.#view = new EditorView({
-      parent,
       doc: text,
       extensions: [
         host.of(page),
@@ -91,6 +90,8 @@ export class Editor {
         EditorView.updateListener.of(report),
       ],
     });
+    // Given its parent at once, CodeMirror would make the browser lay it out in this task.
+    parent.append(this.#view.dom);
   }
 
   /** Replaces the text, as one step that can be undone. */
