@@ -1,6 +1,6 @@
 // How the editor dresses its lines. Only the lines in view are decorated.
 
-import { type Extension, type Line, StateEffect, StateField } from "@codemirror/state";
+import { type EditorState, type Extension, type Line, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 
 export interface Range {
@@ -30,7 +30,7 @@ function decorateLines(decorate: (line: Line, view: EditorView) => Decoration | 
   );
 }
 
-export const setCurrentState = StateEffect.define<Range | undefined>();
+const setCurrentState = StateEffect.define<Range | undefined>();
 
 const currentRange = StateField.define<Range | undefined>({
   create: () => undefined,
@@ -40,6 +40,11 @@ const currentRange = StateField.define<Range | undefined>({
     return range && { start: changes.mapPos(range.start), end: changes.mapPos(range.end) };
   },
 });
+
+export function switchCurrentState(state: EditorState, next: Range | undefined): StateEffect<unknown>[] {
+  const marked: Range | undefined = state.field(currentRange);
+  return marked?.start === next?.start && marked?.end === next?.end ? [] : [setCurrentState.of(next)];
+}
 
 const currentLine: Decoration = Decoration.line({ class: "cm-current-state" });
 

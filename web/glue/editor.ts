@@ -5,14 +5,14 @@ import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirr
 import { HighlightStyle, bracketMatching, indentOnInput, syntaxHighlighting } from "@codemirror/language";
 import { lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { Annotation, EditorState, type Extension, type Transaction } from "@codemirror/state";
+import { Annotation, EditorState, type Extension, type StateEffect, type Transaction } from "@codemirror/state";
 import { EditorView, type ViewUpdate, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 
 import { COMMANDS, assistance } from "./assist";
-import { type Marks, setMarks } from "./assist/marks";
+import { type Marks, switchMarks } from "./assist/marks";
 import { changesBetween, isLongInsertion } from "./changes";
-import { type Range, currentState, hangingIndent, setCurrentState } from "./decorations";
+import { type Range, currentState, hangingIndent, switchCurrentState } from "./decorations";
 import { type Host, host } from "./host";
 import { nextTask } from "./next-task";
 import { notation, switchNotation } from "./notation";
@@ -111,7 +111,8 @@ export class Editor {
   }
 
   setMarks(marks: Marks): void {
-    this.#view.dispatch({ effects: [setMarks.of(marks), ...switchNotation(this.#view.state, marks.isYaml)] });
+    const { state } = this.#view;
+    this.#apply([...switchMarks(state, marks), ...switchNotation(state, marks.isYaml)]);
   }
 
   runCommand(index: number): void {
@@ -123,10 +124,9 @@ export class Editor {
   /** Marks the state under the cursor, and scrolls to it unless someone is typing here. */
   markState(range: Range | undefined, reveal: boolean): void {
     const marked = range && this.#clamp(range);
-    this.#view.dispatch({ effects: setCurrentState.of(marked) });
-    if (marked && reveal && !this.#view.hasFocus) {
-      this.#view.dispatch({ effects: EditorView.scrollIntoView(marked.start, { y: "start", yMargin: 40 }) });
-    }
+    const effects = switchCurrentState(this.#view.state, marked);
+    if (marked && reveal && !this.#view.hasFocus) effects.push(EditorView.scrollIntoView(marked.start, { y: "start", yMargin: 40 }));
+    this.#apply(effects);
   }
 
   select(range: Range): void {
@@ -140,6 +140,11 @@ export class Editor {
 
   destroy(): void {
     this.#view.destroy();
+  }
+
+  /** Most answers change nothing here, and even an empty transaction costs a millisecond. */
+  #apply(effects: StateEffect<unknown>[]): void {
+    if (effects.length > 0) this.#view.dispatch({ effects });
   }
 
   #receive(text: string): void {

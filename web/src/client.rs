@@ -4,6 +4,7 @@ use std::{cell::RefCell, collections::VecDeque, rc::Rc};
 
 use asl_playground::protocol::{Question, Request};
 use gloo_timers::callback::Timeout;
+use js_sys::Uint8Array;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use web_sys::{MessageEvent, Worker};
@@ -48,7 +49,7 @@ struct Job {
     slot: Option<String>,
     revision: u64,
     request: Request,
-    deliver: Box<dyn FnOnce(JsValue)>,
+    deliver: Box<dyn FnOnce(&[u8])>,
 }
 
 impl Job {
@@ -73,7 +74,7 @@ impl Client {
 
     /// A question takes the place of one that is still waiting in the same `slot`.
     pub fn ask<Q: Question>(&self, slot: Option<&str>, question: Q, then: impl FnOnce(Q::Answer) + 'static) {
-        let deliver = Box::new(|answer| then(serde_wasm_bindgen::from_value(answer).unwrap_throw()));
+        let deliver = Box::new(|answer: &[u8]| then(Q::read(answer).unwrap_throw()));
         let mut state = self.0.borrow_mut();
         let mut job =
             Job { slot: slot.map(str::to_owned), revision: state.revision, request: question.into(), deliver };
@@ -117,7 +118,9 @@ impl Client {
 
     fn start(&self) -> Worker {
         let (worker, heard, failed) = (start_worker(), self.clone(), self.clone());
-        let on_message = Closure::<dyn Fn(MessageEvent)>::new(move |event: MessageEvent| heard.receive(event.data()));
+        let on_message = Closure::<dyn Fn(MessageEvent)>::new(move |event: MessageEvent| {
+            heard.receive(&event.data().unchecked_into::<Uint8Array>().to_vec())
+        });
         let on_error = Closure::<dyn Fn()>::new(move || {
             let was_starting = matches!(failed.0.borrow().phase, Phase::Starting);
             failed.lose(if was_starting { Loss::NeverStarted } else { Loss::Crashed });
@@ -127,7 +130,7 @@ impl Client {
         worker
     }
 
-    fn receive(&self, answer: JsValue) {
+    fn receive(&self, answer: &[u8]) {
         let mut state = self.0.borrow_mut();
         let phase = std::mem::replace(&mut state.phase, Phase::Idle);
         let (revision, on_slow) = (state.revision, state.on_slow.clone());

@@ -1,5 +1,6 @@
 //! Everything that the playground does apart from drawing. Nothing here knows the browser.
 
+mod as_json;
 pub mod convert;
 pub mod course;
 mod csv_objects;

@@ -23,6 +23,11 @@ use crate::{
 
 pub trait Question: Into<Request> {
     type Answer: DeserializeOwned;
+
+    /// Reads what [`Session::answer`](crate::Session::answer) wrote.
+    fn read(answer: &[u8]) -> postcard::Result<Self::Answer> {
+        postcard::from_bytes(answer)
+    }
 }
 
 /// Pairs each question with its answer, and with the method of the session that gives it.
@@ -34,9 +39,10 @@ macro_rules! questions {
         }
 
         impl crate::Session {
-            pub fn answer<S: serde::Serializer>(&mut self, request: Request, reply: S) -> Result<S::Ok, S::Error> {
+            /// Bytes reach the page in one copy, where objects would be cloned and then read a field at a time.
+            pub fn answer(&mut self, request: Request) -> postcard::Result<Vec<u8>> {
                 match request {
-                    $(Request::$question(question) => <$answer>::serialize(&self.$method(*question), reply),)+
+                    $(Request::$question(question) => postcard::to_allocvec::<$answer>(&self.$method(*question)),)+
                 }
             }
         }
@@ -74,7 +80,7 @@ questions! {
     event(Event) -> Option<Tree>;
     written(Written) -> Option<String>;
     mark(Mark) -> Vec<Verdict>;
-    observe(Observe) -> Result<Behaviour, String>;
+    observe(Observe) -> Result<Observed, String>;
     export(Export) -> Result<String, String>;
     format(Format) -> Option<String>;
     complete(Complete) -> Vec<CompletionView>;
@@ -241,6 +247,9 @@ pub struct Mark(pub Workspace);
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Observe(pub Workspace);
 
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Observed(#[serde(with = "crate::as_json")] pub Behaviour);
+
 /// The text of a file to download, or why there is none.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Export {
@@ -280,8 +289,8 @@ pub struct Rename {
 pub struct Renamed {
     pub old_name: String,
     pub new_name: String,
-    /// As JSON.
-    pub workspace: String,
+    #[serde(with = "crate::as_json")]
+    pub workspace: Workspace,
 }
 
 /// What is drawn over the definition that is shown.

@@ -128,7 +128,9 @@ impl Workspace {
             ("objects" | "machines", Value::Object(texts)) => map_values(texts, |_, text| as_text(text)),
             _ => value.clone(),
         });
-        serde_json::from_value(for_serde(&fields)).map_err(|error| error.to_string())
+        // The place that it gives is not one in the text that was read.
+        let place = |error: &serde_json::Error| format!(" at line {} column {}", error.line(), error.column());
+        serde_json::from_str(&fields.to_json()).map_err(|error| error.to_string().replace(&place(&error), ""))
     }
 
     pub fn to_json(&self) -> String {
@@ -196,15 +198,6 @@ impl Default for Workspace {
 fn map_values(object: &Object, change: impl Fn(&str, &Value) -> Value) -> Value {
     let kept = object.iter().filter(|(_, value)| !value.is_null());
     Object::from_distinct(kept.map(|(key, value)| (Text::from(key), change(key, value)))).into()
-}
-
-fn for_serde(value: &Value) -> serde_json::Value {
-    match value {
-        Value::String(text) => text.as_str().into(),
-        Value::Array(items) => items.iter().map(for_serde).collect(),
-        Value::Object(members) => members.iter().map(|(key, member)| (key.as_str(), for_serde(member))).collect(),
-        scalar => scalar.to_json().parse().unwrap_or_default(),
-    }
 }
 
 fn as_text(value: &Value) -> Value {

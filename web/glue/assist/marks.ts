@@ -1,6 +1,6 @@
 // What the worker has drawn over a definition: a tint on whatever is evaluated, and each state's language.
 
-import { StateEffect, StateField } from "@codemirror/state";
+import { type EditorState, RangeSet, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
 
 import type { Range } from "../decorations";
@@ -39,13 +39,18 @@ function decorations({ expressions, languages }: Marks, length: number): Decorat
   return Decoration.set(all.filter(({ to }) => to <= length), true);
 }
 
-export const setMarks = StateEffect.define<Marks>();
+const setMarks = StateEffect.define<DecorationSet>();
 
 export const marks = StateField.define<DecorationSet>({
   create: () => Decoration.none,
-  update(drawn, { effects, changes, newDoc }): DecorationSet {
+  update(drawn, { effects, changes }): DecorationSet {
     const effect = effects.find((effect) => effect.is(setMarks));
-    return effect ? decorations(effect.value, newDoc.length) : drawn.map(changes);
+    return effect ? effect.value : drawn.map(changes);
   },
   provide: (field) => EditorView.decorations.from(field),
 });
+
+export function switchMarks(state: EditorState, next: Marks): StateEffect<unknown>[] {
+  const drawn: DecorationSet = decorations(next, state.doc.length);
+  return RangeSet.eq([drawn], [state.field(marks)]) ? [] : [setMarks.of(drawn)];
+}

@@ -45,6 +45,7 @@ pub fn App() -> impl IntoView {
             class:presenting=presentation.is_on
             class:guessing=Course::get().is_guessing
             class:ended=move || presentation.is_at_end()
+            data-has-run=has_run
             data-pane=move || pane.get()
         >
             <InTurn><Masthead /></InTurn>

@@ -73,19 +73,24 @@ pub fn ResultLine() -> impl IntoView {
         let bar = fraction.map(|fraction| view! { <progress aria-label="Items done" value=fraction /> });
         Some(view! { {bar} <span class="clipped progress" aria-live="off">{text}</span> })
     };
-    let line = move || {
-        let (tone, status, summary) = match &*model.outcome.read() {
-            _ if is_running.get() => (Tone::Active, "Running".to_owned(), String::new()),
-            None => (Tone::Active, "Loading the engine".to_owned(), String::new()),
-            Some(outcome) => (outcome.tone, outcome.status.clone(), outcome.summary.clone()),
-        };
-        view! {
-            <span class="badge" data-tone=tone.name()>{icon(icon::of_tone(tone))} {status}</span>
-            " "
-            <code class="clipped" title=summary.clone()>{summary.clone()}</code>
-        }
+    let verdict = Memo::new(move |_| match &*model.outcome.read() {
+        _ if is_running.get() => (Tone::Active, "Running".to_owned()),
+        None => (Tone::Active, "Loading the engine".to_owned()),
+        Some(outcome) => (outcome.tone, outcome.status.clone()),
+    });
+    let badge = move || {
+        let (tone, status) = verdict.get();
+        view! { <span class="badge" data-tone=tone.name()>{icon(icon::of_tone(tone))} {status}</span> }
     };
-    view! { <div class="result" role="status" aria-label="Result">{line}{progress}</div> }
+    let summary = move || match &*model.outcome.read() {
+        Some(outcome) if !is_running.get() => outcome.summary.clone(),
+        _ => String::new(),
+    };
+    view! {
+        <div class="result" role="status" aria-label="Result">
+            {badge} " " <code class="clipped" title=summary>{summary}</code> {progress}
+        </div>
+    }
 }
 
 fn outcome(model: Model) -> AnyView {

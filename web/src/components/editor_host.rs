@@ -3,7 +3,7 @@
 use std::{cell::RefCell, rc::Rc};
 
 use asl_playground::{
-    Part, Workspace,
+    Part,
     editor::Renaming,
     protocol::{Complete, Describe, FindState, Question, Rename, Renamed, Seek},
     view::{StateName, Tone},
@@ -38,13 +38,11 @@ impl Writer {
         });
     }
 
-    fn rename(&self, Renamed { old_name, new_name, workspace }: Renamed) -> Result<(), String> {
-        let after = Workspace::from_json(&workspace)?;
+    fn rename(&self, Renamed { old_name, new_name, workspace: after }: Renamed) {
         let text = self.part.text(&after).to_owned();
         let before = (old_name, self.model.workspace.get_untracked());
         self.renamings.borrow_mut().push(Renaming { part: self.part.clone(), before, after: (new_name, after) });
         self.write(text);
-        Ok(())
     }
 }
 
@@ -90,7 +88,7 @@ fn assistant(model: Model, writer: Rc<Writer>) -> JsValue {
     let rename = move |offset, name| {
         let writer = writer.clone();
         ask(model, "rename", Rename { offset, name }, move |renamed: Result<Renamed, String>| {
-            renamed.and_then(|renamed| writer.rename(renamed)).err().into()
+            renamed.map(|renamed| writer.rename(renamed)).err().into()
         })
     };
     object(&[

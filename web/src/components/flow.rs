@@ -18,13 +18,15 @@ use crate::{glue, model::Model, presentation::Presentation};
 #[component]
 pub fn DataFlow(size: Size) -> impl IntoView {
     let model = Model::get();
-    let title = move |step: &StepView| {
+    let heading =
+        Memo::new(move |_| model.with_step(|step| [&step.name, &step.state_type, &step.language].map(String::clone)));
+    let title = |[name, state_type, language]: [String; 3]| {
         view! {
-            <span class="state-name clipped">{step.name.clone()}</span>
+            <span class="state-name clipped">{name}</span>
             " "
-            <span class="badge">{icon(icon::of_state(&step.state_type))} {step.state_type.clone()}</span>
+            <span class="badge">{icon(icon::of_state(&state_type))} {state_type.clone()}</span>
             " "
-            <span class="language">{step.language.clone()}</span>
+            <span class="language">{language}</span>
         }
     };
     let stages = NodeRef::<html::Div>::new();
@@ -63,7 +65,7 @@ pub fn DataFlow(size: Size) -> impl IntoView {
         <section class="pane flow" aria-label="Data flow" style=size.style()>
             <header class="bar">
                 <h2>"Data flow"</h2>
-                {move || model.with_step(title)}
+                {move || heading.get().map(title)}
                 <span class="spacer" />
                 <StaleBadge />
             </header>

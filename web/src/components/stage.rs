@@ -79,32 +79,51 @@ pub fn wired(element: AnyView, wire: Option<usize>) -> AnyView {
     .into_any()
 }
 
-/// A tree stays from one answer to the next. The rest is drawn anew, and so asks again for its fixes and its rows.
+/// What a stage holds, but for the rows of a tree, which are drawn again one at a time.
+#[derive(Clone, PartialEq)]
+enum Held {
+    Tree { class: &'static str },
+    Other { content: Content, wire: Option<usize> },
+}
+
+impl Held {
+    fn at(place: usize, stage: &Stage) -> Option<Held> {
+        Some(match stage.contents.get(place)? {
+            Content::Template(_) => Held::Tree { class: "template" },
+            Content::Document(_) => Held::Tree { class: "document" },
+            content => Held::Other { content: content.clone(), wire: stage.wire },
+        })
+    }
+
+    /// Whether it asks the worker for fixes or rows, which can differ when it does not.
+    fn asks(&self) -> bool {
+        matches!(self, Held::Other { content: Content::Children(_) | Content::Failure(_), .. })
+    }
+}
+
 fn content(model: Model, index: usize, place: usize) -> AnyView {
-    let current =
-        move || with_stage(model, index, |stage| Some((stage.contents.get(place)?.clone(), stage.wire))).flatten();
-    let frame = Memo::new(move |_| match current()?.0 {
-        Content::Template(_) => Some("template"),
-        Content::Document(_) => Some("document"),
-        _ => None,
-    });
-    let document = Signal::derive(move || match current()?.0 {
-        Content::Template(tree) | Content::Document(tree) => Some(tree),
-        _ => None,
+    let held = Memo::new_with_compare(
+        move |_| with_stage(model, index, |stage| Held::at(place, stage))?,
+        |old, new| old != new || new.is_some_and(|held| held.as_ref().is_some_and(Held::asks)),
+    );
+    let document = Signal::derive(move || {
+        with_stage(model, index, |stage| match stage.contents.get(place)? {
+            Content::Template(tree) | Content::Document(tree) => Some(tree.clone()),
+            _ => None,
+        })?
     });
     let draw = move || {
-        if let Some(class) = frame.get() {
-            return Some(view! { <div class=class>{tree(document)}</div> }.into_any());
-        }
-        let (content, wire) = current()?;
-        Some(match content {
-            Content::Template(_) | Content::Document(_) => return None,
-            Content::Dropped(losses) => dropped(losses),
-            Content::Attempts(attempts) => decisions::attempts(attempts),
-            Content::Handlings(handlings) => decisions::handlings(handlings),
-            Content::Rules(rules) => decisions::rules(rules, wire.unwrap_or_default()),
-            Content::Children(window) => children(window),
-            Content::Failure(found) => failure(found, Tone::Bad),
+        Some(match held.get()? {
+            Held::Tree { class } => view! { <div class=class>{tree(document)}</div> }.into_any(),
+            Held::Other { content, wire } => match content {
+                Content::Template(_) | Content::Document(_) => return None,
+                Content::Dropped(losses) => dropped(losses),
+                Content::Attempts(attempts) => decisions::attempts(attempts),
+                Content::Handlings(handlings) => decisions::handlings(handlings),
+                Content::Rules(rules) => decisions::rules(rules, wire.unwrap_or_default()),
+                Content::Children(window) => children(window),
+                Content::Failure(found) => failure(found, Tone::Bad),
+            },
         })
     };
     draw.into_any()

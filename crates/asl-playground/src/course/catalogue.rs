@@ -77,10 +77,7 @@ pub struct Place {
 
 impl Catalogue {
     pub fn from_json(json: &str) -> Result<Catalogue, String> {
-        // By way of a `Value`, as a workspace is read, so that the page holds one copy of that code.
-        serde_json::from_str::<serde_json::Value>(json)
-            .and_then(serde_json::from_value)
-            .map_err(|error| error.to_string())
+        serde_json::from_str(json).map_err(|error| error.to_string())
     }
 
     pub fn entries(&self, collection: Collection) -> &[Entry] {

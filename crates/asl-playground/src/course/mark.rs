@@ -9,7 +9,7 @@ use super::{Behaviour, Check};
 use crate::{
     Run, RunStatus, Session, Workspace,
     outside::mock_name,
-    protocol::{Mark, Observe},
+    protocol::{Mark, Observe, Observed},
     report, run,
     view::shorten,
 };
@@ -17,6 +17,7 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Verdict {
     /// How the run ended, and whatever else the check asks about.
+    #[serde(with = "crate::as_json")]
     pub actual: Behaviour,
     /// The first way in which that is not what was expected. There is none if the check passes.
     pub difference: Option<String>,
@@ -53,13 +54,13 @@ impl Session {
     }
 
     /// The cause is left out, because it often names states and events that another right answer would not have.
-    pub fn observe(&self, Observe(workspace): Observe) -> Result<Behaviour, String> {
+    pub fn observe(&self, Observe(workspace): Observe) -> Result<Observed, String> {
         let run = run(&workspace);
         match run.status() {
             RunStatus::Invalid | RunStatus::Stopped => {
                 Err(format!("This run is {}, so there is nothing to check yet.", run.status().name()))
             }
-            _ => Ok(Behaviour { cause: None, ..Behaviour::of(&run) }),
+            _ => Ok(Observed(Behaviour { cause: None, ..Behaviour::of(&run) })),
         }
     }
 }

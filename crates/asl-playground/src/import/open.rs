@@ -27,6 +27,7 @@ pub enum Kind {
 #[serde(rename_all = "camelCase")]
 pub struct Choice {
     pub name: String,
+    #[serde(with = "crate::as_json")]
     pub workspace: Workspace,
     /// The file that holds the definition, if the template only names it. The workspace then has none yet.
     pub definition_uri: Option<String>,

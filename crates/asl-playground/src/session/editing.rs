@@ -39,7 +39,7 @@ impl Session {
     pub fn rename(&self, Rename { offset, name }: Rename) -> Result<Renamed, String> {
         let state = self.state_meant(offset).ok_or("There is no state here.")?;
         let (old_name, new_name) = (self.outline[state].name.to_string(), name.trim().to_owned());
-        let workspace = editor::rename(&self.workspace, &self.shown, &self.outline, state, &new_name)?.to_json();
+        let workspace = editor::rename(&self.workspace, &self.shown, &self.outline, state, &new_name)?;
         Ok(Renamed { old_name, new_name, workspace })
     }
 

@@ -124,7 +124,7 @@ fn renamed(workspace: &Workspace, part: Part, at: &str, name: &str) -> Result<Wo
     let mut session = Session::default();
     open(&mut session, workspace, part.clone());
     let offset = part.text(workspace).find(at).unwrap();
-    Workspace::from_json(&session.rename(Rename { offset, name: name.into() })?.workspace)
+    Ok(session.rename(Rename { offset, name: name.into() })?.workspace)
 }
 
 fn mocked() -> Workspace {

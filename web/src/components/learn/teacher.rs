@@ -2,7 +2,7 @@
 
 use asl_playground::{
     course::{Behaviour, Check, Exercise, one_line},
-    protocol::Observe,
+    protocol::{Observe, Observed},
     view::Tone,
 };
 use leptos::prelude::*;
@@ -122,7 +122,7 @@ fn recorder() -> AnyView {
     let record = move |_| {
         let workspace = model.workspace.get_untracked();
         model.ask(None, Observe(workspace.clone()), move |observed| match observed {
-            Ok(observed) => {
+            Ok(Observed(observed)) => {
                 let seconds = observed.seconds.filter(|_| with_time.try_get_untracked() == Some(true));
                 let calls = observed.calls.filter(|_| with_calls.try_get_untracked() == Some(true));
                 change(model, |exercise| exercise.record(&workspace, Behaviour { seconds, calls, ..observed }));

@@ -1,0 +1,18 @@
+//! For a stored type in an answer. It leaves out its default fields, so it cannot be read back without their names.
+
+use serde::{
+    Deserialize, Deserializer, Serialize, Serializer,
+    de::{self, DeserializeOwned},
+    ser,
+};
+
+pub fn serialize<T: Serialize, S: Serializer>(value: &T, serializer: S) -> Result<S::Ok, S::Error> {
+    if serializer.is_human_readable() {
+        return value.serialize(serializer);
+    }
+    serializer.serialize_str(&serde_json::to_string(value).map_err(ser::Error::custom)?)
+}
+
+pub fn deserialize<'de, T: DeserializeOwned, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
+    serde_json::from_str(Deserialize::deserialize(deserializer)?).map_err(de::Error::custom)
+}
