@@ -49,6 +49,20 @@ test("a pasted template with several machines offers a choice", async ({ app, pa
   await expect(app.result).toHaveText('SUCCEEDED "second"');
 });
 
+test("a long template is taken back too, and a long definition is coloured and undone in one step", async ({ app, page }) => {
+  const padding = "x".repeat(30_000);
+  await app.open({ definition: YAML });
+  await app.paste("Definition", JSON.stringify({ Description: padding, Resources: { One: saying("first") } }));
+  await expect(app.result).toHaveText('SUCCEEDED "first"');
+  const States = { A: { Type: "Pass", Result: "long", End: true, Comment: padding } };
+  await app.paste("Definition", JSON.stringify({ StartAt: "A", States }, null, 2));
+  await expect(app.result).toHaveText('SUCCEEDED "long"');
+  await page.keyboard.press("ControlOrMeta+Home");
+  await expect(app.box("Definition").locator(".json-key").first()).toHaveText('"StartAt"');
+  await page.keyboard.press("ControlOrMeta+z");
+  await expect(app.result).toHaveText('SUCCEEDED "first"');
+});
+
 test("a template with only a DefinitionUri asks for the file", async ({ app, page }) => {
   await app.open();
   const Greeter = resource({ DefinitionUri: "machines/greet.yaml", DefinitionSubstitutions: { Who: "you" } });

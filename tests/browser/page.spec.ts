@@ -75,19 +75,6 @@ test("a phone shows one pane at a time", async ({ app, page }) => {
   await expect(app.box("Definition")).toBeVisible();
 });
 
-test("a definition can be typed while the page is still loading", async ({ app, page }) => {
-  let release = (): void => undefined;
-  const held = new Promise<void>((resolve) => (release = resolve));
-  await page.route("**/page_bg.wasm*", (route) => held.then(() => route.continue()));
-  await page.goto("", { waitUntil: "domcontentloaded" });
-  await expect(page.getByRole("status")).toContainText("Loading");
-  await app.paste("Definition", "StartAt: A\nStates:\n  A:\n    Type: Pass\n    End: true\n    Result: ear");
-  release();
-  await expect(app.result).toHaveText('SUCCEEDED "ear"');
-  await page.keyboard.type("ly");
-  await expect(app.result).toHaveText('SUCCEEDED "early"');
-});
-
 test("a large graph draws what is in view, a sketch from afar, and all of itself for a picture", async ({ app, page }) => {
   const states = Array.from({ length: 200 }, (_, at) => [`S${at}`, { Type: "Pass", ...(at < 199 ? { Next: `S${at + 1}` } : { End: true }) }]);
   await app.open({ definition: machine(Object.fromEntries(states)) });

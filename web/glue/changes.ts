@@ -8,11 +8,13 @@ export interface Change {
   insert: string;
 }
 
-/** Whether it is enough work that what follows from it should wait for another task. */
+/** This much text is enough work that what follows from it should wait for another task. */
+export const LONG = 20_000;
+
 export function isLongInsertion(changes: ChangeSet): boolean {
   let inserted = 0;
   changes.iterChangedRanges((_from, _to, start, end): number => (inserted += end - start));
-  return inserted > 20_000;
+  return inserted > LONG;
 }
 
 /** The least that must change to turn one text into another, so that the caret and the scroll position stay. */

@@ -17,6 +17,7 @@ import { type Host, host } from "./host";
 import { nextTask } from "./next-task";
 import { notation, switchNotation } from "./notation";
 import { parsingInTurns } from "./parsing";
+import { pastingInTurns } from "./pasting";
 import { type Problem, applyNearestFix, diagnostic } from "./problems";
 
 /** Marks a change that the page made, which need not be reported back to it. */
@@ -36,7 +37,6 @@ const basics: Extension = [
   indentOnInput(),
   bracketMatching({ maxScanDistance: 3000 }),
   closeBrackets(),
-  notation,
   parsingInTurns,
   syntaxHighlighting(
     HighlightStyle.define([
@@ -48,6 +48,7 @@ const basics: Extension = [
     ]),
   ),
   EditorView.lineWrapping,
+  pastingInTurns,
   hangingIndent,
   currentState,
   EditorState.transactionFilter.of(refuseTooLong),
@@ -84,6 +85,7 @@ export class Editor {
       extensions: [
         host.of(page),
         page.assistant ? assistance(page.assistant) : [],
+        notation(text),
         basics,
         placeholder(example),
         EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),

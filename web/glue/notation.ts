@@ -2,29 +2,46 @@
 
 import { jsonLanguage } from "@codemirror/lang-json";
 import { yamlLanguage } from "@codemirror/lang-yaml";
-import { type IndentContext, indentService, language } from "@codemirror/language";
-import { Compartment, EditorState, type Extension, type StateEffect, type Transaction } from "@codemirror/state";
+import { type IndentContext, indentService } from "@codemirror/language";
+import { Compartment, EditorState, type Extension, Facet, type StateEffect, type Transaction } from "@codemirror/state";
+import { type EditorView, ViewPlugin } from "@codemirror/view";
 
-import { isLongInsertion } from "./changes";
+import { LONG, isLongInsertion } from "./changes";
+import { nextTask } from "./next-task";
 
 const chosen = new Compartment();
+const yaml = Facet.define<boolean, boolean>({ combine: ([isYaml]): boolean => !!isYaml });
 
-/** A language that is new to an editor is given only the top of the text at first. */
-function afresh(isYaml: boolean): Extension {
-  return isYaml ? [yamlLanguage.configure({}), indentService.of(indentYaml)] : jsonLanguage.configure({});
+function parsed(isYaml: boolean): Extension {
+  return [yaml.of(isYaml), isYaml ? [yamlLanguage, indentService.of(indentYaml)] : jsonLanguage];
 }
 
-function isYamlIn(state: EditorState): boolean {
-  return state.facet(language)?.name === yamlLanguage.name;
+/** CodeMirror would parse a long text for 20 ms before it showed any of it, so the text is plain at first. */
+function parsedLater(isYaml: boolean): Extension {
+  const starter = ViewPlugin.define((view: EditorView): object => {
+    void startParsing(view);
+    return {};
+  });
+  return [yaml.of(isYaml), starter];
+}
+
+/** The top is parsed in one task and coloured in the next, unless the editor has moved on by then. */
+async function startParsing(view: EditorView): Promise<void> {
+  const start = (): Transaction => view.state.update({ effects: chosen.reconfigure(parsed(view.state.facet(yaml))) });
+  await nextTask();
+  const prepared: Transaction = start();
+  // A transaction does its work when its state is first read.
+  void prepared.state;
+  await nextTask();
+  view.dispatch(prepared.startState === view.state ? prepared : start());
 }
 
 export function switchNotation(state: EditorState, isYaml: boolean): StateEffect<unknown>[] {
-  return isYaml === isYamlIn(state) ? [] : [chosen.reconfigure(afresh(isYaml))];
+  return isYaml === state.facet(yaml) ? [] : [chosen.reconfigure(parsed(isYaml))];
 }
 
-/** CodeMirror would otherwise parse for 20 ms before it showed any of the text. */
 function restartIfLong({ changes, startState }: Transaction): { effects: StateEffect<unknown> } | null {
-  return isLongInsertion(changes) ? { effects: chosen.reconfigure(afresh(isYamlIn(startState))) } : null;
+  return isLongInsertion(changes) ? { effects: chosen.reconfigure(parsedLater(startState.facet(yaml))) } : null;
 }
 
 /** A new line starts under the key before it, or one level in if that key has no value yet. */
@@ -35,4 +52,6 @@ function indentYaml(context: IndentContext, offset: number): number | undefined 
   return text.trimEnd().endsWith(":") ? column + context.unit : column;
 }
 
-export const notation: Extension = [chosen.of(afresh(false)), EditorState.transactionExtender.of(restartIfLong)];
+export function notation(text: string): Extension {
+  return [chosen.of(text.length > LONG ? parsedLater(false) : parsed(false)), EditorState.transactionExtender.of(restartIfLong)];
+}

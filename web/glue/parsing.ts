@@ -1,12 +1,12 @@
 // CodeMirror parses a long text when the page is idle, for up to 100 ms at a time. This gets there first, in short turns.
 
-import { ensureSyntaxTree, syntaxTreeAvailable } from "@codemirror/language";
+import { ensureSyntaxTree, language, syntaxTreeAvailable } from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
 import { type EditorView, ViewPlugin } from "@codemirror/view";
 
 import { nextTask } from "./next-task";
 
-const TURN_MILLISECONDS = 10;
+const TURN_MILLISECONDS = 5;
 /** As far past the view as CodeMirror goes. */
 const AHEAD = 100_000;
 
@@ -18,17 +18,21 @@ class Parser {
   }
 
   update(): void {
-    if (!this.#isWorking && !syntaxTreeAvailable(this.view.state, this.#goal())) void this.#work();
+    if (!this.#isWorking && this.#isBehind()) void this.#work();
   }
 
   async #work(): Promise<void> {
     this.#isWorking = true;
     do await nextTask();
-    while (!ensureSyntaxTree(this.view.state, this.#goal(), TURN_MILLISECONDS));
+    while (this.#isBehind() && !ensureSyntaxTree(this.view.state, this.#goal(), TURN_MILLISECONDS));
     await nextTask();
     this.#isWorking = false;
     // Any transaction takes up the new tree.
     this.view.dispatch({});
+  }
+
+  #isBehind(): boolean {
+    return !!this.view.state.facet(language) && !syntaxTreeAvailable(this.view.state, this.#goal());
   }
 
   #goal(): number {

@@ -39,7 +39,9 @@ pub fn is_new() -> bool {
 }
 
 pub fn renew() {
-    replace(&JsValue::NULL, &fragment());
+    if !is_new() {
+        replace(&JsValue::NULL, &fragment());
+    }
 }
 
 pub fn push(id: &str) {

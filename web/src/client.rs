@@ -88,6 +88,11 @@ impl Client {
         self.advance();
     }
 
+    /// Starts the worker ahead of the first question.
+    pub fn prepare(&self) {
+        self.0.borrow_mut().worker.get_or_insert_with(|| self.start());
+    }
+
     fn advance(&self) {
         let mut state = self.0.borrow_mut();
         if state.is_slow && state.waiting.iter().any(Job::opens) {

@@ -8,6 +8,9 @@ extern "C" {
     #[wasm_bindgen(js_name = startWorker)]
     pub fn start_worker() -> Worker;
 
+    #[wasm_bindgen(js_name = nextTask)]
+    pub async fn next_task();
+
     /// Has the browser save the text as a file.
     pub fn download(name: &str, text: &str);
 

@@ -95,7 +95,8 @@ impl Model {
         };
         let client =
             Client::new(move |loss| model.recover(loss), move |is_slow| set_if_changed(model.is_slow, is_slow));
-        model.client.set_value(Some(client));
+        model.client.set_value(Some(client.clone()));
+        Effect::new(move || client.prepare());
         provide_context(model);
         model
     }

@@ -15,7 +15,7 @@ use leptos::prelude::*;
 
 use crate::events::capture;
 
-const SLICE_MILLISECONDS: f64 = 8.0;
+const SLICE_MILLISECONDS: f64 = 4.0;
 
 thread_local! {
     static SLICE: RefCell<Option<Slice>> = const { RefCell::new(None) };

@@ -44,7 +44,8 @@ fn arrive(model: Model, course: Course) -> bool {
     if let Some(place) = Place::parse(&fragment) {
         return follow_short_link(model, course, place);
     }
-    let opened = link::decode(&fragment).map(|workspace| model.open(workspace));
+    // Reading a long link is enough for one turn.
+    let opened = link::decode(&fragment).map(|workspace| spawn_local(async move { model.open(workspace) }));
     opened.inspect_err(|error| model.notify(Tone::Bad, error.to_string())).is_ok()
 }
 

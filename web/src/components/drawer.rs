@@ -17,7 +17,7 @@ use super::{
     usage::usage,
     variables::variables,
 };
-use crate::model::Model;
+use crate::{model::Model, pacing::InTurn};
 
 const TABS: &[&str] = &["Outcome", "Timeline", "History", "Variables", "Limits and cost", "Problems"];
 
@@ -49,7 +49,7 @@ pub fn Drawer() -> impl IntoView {
         <footer class="drawer">
             <Splitter label="Resize the drawer" side=Side::Below size attr:inert=move || name.get().is_none() />
             <div class="pane foot" class:open=move || name.get().is_some() style=size.style()>
-                <Transport />
+                <InTurn><Transport /></InTurn>
                 <div class="bar">
                     <Tabs label="Details" names=TABS selected=tab closable=true badge />
                     <ResultLine />

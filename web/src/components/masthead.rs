@@ -11,7 +11,7 @@ use super::{
     share::{OpenInFull, Share},
     shortcuts::Shortcuts,
 };
-use crate::{address, storage};
+use crate::{address, pacing::InTurn, storage};
 
 const THEME_KEY: &str = "asl-playground.theme";
 
@@ -27,7 +27,7 @@ pub fn Masthead() -> impl IntoView {
             <Shortcuts />
             <IconButton label="Switch theme" icon=icon::THEME on_click=|_| switch_theme() />
             <PresentButton />
-            <Share />
+            <InTurn><Share /></InTurn>
         }
         .into_any(),
     };
@@ -36,8 +36,8 @@ pub fn Masthead() -> impl IntoView {
         <header class="masthead">
             <span class="logo" />
             <h1>"ASL Playground"</h1>
-            <super::learn::LearnButtons />
-            <OpenMenu><Recent /></OpenMenu>
+            <InTurn><super::learn::LearnButtons /></InTurn>
+            <InTurn><OpenMenu><Recent /></OpenMenu></InTurn>
             <span class="spacer" />
             {buttons}
         </header>

@@ -1,7 +1,5 @@
 //! Takes in what people have, by file picker, drop or paste.
 
-use std::time::Duration;
-
 use asl_playground::{
     Workspace,
     import::{Choice, Kind, Opened},
@@ -20,6 +18,7 @@ use super::{
 };
 use crate::{
     events::{capture, is_within},
+    glue,
     model::Model,
 };
 
@@ -122,8 +121,12 @@ impl Opener {
                 self.offer(opened);
             }
         };
-        // The editor has enough to do first.
-        set_timeout(move || self.model.ask(None, question, take_back), Duration::ZERO);
+        spawn_local(async move {
+            // An editor shows a long paste in the next task, and reports it in the one after.
+            glue::next_task().await;
+            glue::next_task().await;
+            self.model.ask(None, question, take_back);
+        });
     }
 
     fn offer(self, Opened { mut choices, .. }: Opened) {

@@ -56,11 +56,11 @@ pub fn Sources(size: Size) -> impl IntoView {
                     <div class="tab-panel" role="tabpanel"><MockFormPanel /></div>
                 </Show>
                 <div class="tab-panel" role="tabpanel" hidden=hides(2)>
-                    <MockTools />
+                    <InTurn><MockTools /></InTurn>
                     <Editor part=Part::Mocks example=MOCKS_EXAMPLE />
                 </div>
-                <div class="tab-panel" role="tabpanel" hidden=hides(3)><Objects /></div>
-                <div class="tab-panel" role="tabpanel" hidden=hides(4)><Settings /></div>
+                <div class="tab-panel" role="tabpanel" hidden=hides(3)><InTurn><Objects /></InTurn></div>
+                <div class="tab-panel" role="tabpanel" hidden=hides(4)><InTurn><Settings /></InTurn></div>
             </div>
         </div>
     }

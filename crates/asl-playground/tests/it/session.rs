@@ -2,7 +2,7 @@
 
 use asl_playground::{
     Session, Workspace,
-    protocol::{Open, Overview, Rows, Seek, Toggle},
+    protocol::{Observe, Open, Overview, Question, Receive, Rows, Seek, Toggle},
     view::{Change, Content, Row, StepView},
 };
 use expect_test::{Expect, expect};
@@ -244,4 +244,18 @@ fn a_large_array_starts_folded_and_gives_any_window_of_rows() {
         .assert_eq(&lines(&tree.rows.rows));
     let window = session.toggle(Toggle { path: vec![0], then: Rows { tree: tree.id, range: 2000..2010 } });
     assert_eq!((window.total, &*lines(&window.rows)), (2004, "1998, 1999 ] }"));
+}
+
+#[test]
+fn answers_are_read_back_whole_though_stored_types_leave_out_their_defaults() {
+    fn ask<Q: Question>(question: Q) -> Q::Answer {
+        Q::read(&Session::default().answer(question.into()).unwrap()).unwrap()
+    }
+    let definition = r#"{"StartAt": "A", "States": {"A": {"Type": "Pass", "Result": "é", "End": true}}}"#;
+    let workspace = Workspace { definition: definition.into(), seed: u64::MAX, ..Workspace::default() };
+    let open = Open { workspace: workspace.clone(), is_edit: false, shown: asl_playground::Part::Definition };
+    assert_eq!(ask(open.clone()), Session::default().open(open));
+    assert_eq!(ask(Observe(workspace.clone())).unwrap().0.output.unwrap(), r#""é""#);
+    let opened = ask(Receive { text: workspace.to_json(), current: Workspace::default() }).unwrap();
+    assert_eq!(opened.choices[0].workspace, workspace);
 }
