@@ -1,11 +1,12 @@
 //! The world outside the machine, as a workspace describes it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use asl_engine::{Answer, MachineId, Outcome, Request, Signal, Source, VisitId, World};
 use asl_query::{Ambient, JsonataError};
 use asl_syntax::{Pattern, Resource, ResourceKind};
 use asl_value::{Text, Value, object};
+use rustc_hash::FxHashMap;
 
 use crate::{
     Workspace,
@@ -20,9 +21,9 @@ pub(crate) struct Outside {
     workers: BTreeMap<String, usize>,
     integrations: Integrations,
     /// How many calls each state has made, by the name that its mocks have.
-    calls: HashMap<Text, usize>,
+    calls: FxHashMap<Text, usize>,
     /// That name and the attempt number, for each Task that a person may have to answer.
-    pub(crate) asked: HashMap<VisitId, (Text, usize)>,
+    pub(crate) asked: FxHashMap<VisitId, (Text, usize)>,
     /// Until one is started, a token that a Task sends back can only be some outside execution's.
     started_machines: bool,
 }
@@ -35,8 +36,8 @@ impl Outside {
             objects: workspace.objects.clone(),
             workers: workspace.workers.clone(),
             integrations: Integrations::default(),
-            calls: HashMap::new(),
-            asked: HashMap::new(),
+            calls: FxHashMap::default(),
+            asked: FxHashMap::default(),
             started_machines: false,
         }
     }

@@ -21,6 +21,7 @@ pub use meter::allocated_bytes;
 pub use number::Number;
 pub use object::Object;
 pub use parse::{MAX_DEPTH, ParseError};
+pub use print::array_to_json;
 pub use text::Text;
 pub use value::Value;
 

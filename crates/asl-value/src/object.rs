@@ -53,11 +53,6 @@ impl Object {
             None => Object::from_distinct(self.iter().cloned().chain([(key.clone(), value)])),
         }
     }
-
-    fn keys_surely_differ(&self) -> bool {
-        let is_new = |(at, (key, _)): (usize, &(Text, Value))| self.entries[..at].iter().all(|(seen, _)| seen != key);
-        self.len() <= FEW_KEYS && self.iter().enumerate().all(is_new)
-    }
 }
 
 impl Default for Object {
@@ -69,11 +64,16 @@ impl Default for Object {
 /// A repeated key keeps its first place and its last value.
 impl FromIterator<(Text, Value)> for Object {
     fn from_iter<I: IntoIterator<Item = (Text, Value)>>(entries: I) -> Object {
-        let object = Object::from_distinct(entries);
-        if object.keys_surely_differ() {
-            return object;
+        let mut entries: Vec<(Text, Value)> = entries.into_iter().collect();
+        if entries.len() > FEW_KEYS {
+            return Object::from_distinct(entries.into_iter().collect::<IndexMap<_, _>>());
         }
-        Object::from_distinct(object.iter().cloned().collect::<IndexMap<_, _>>())
+        for at in (1..entries.len()).rev() {
+            if let Some(earlier) = entries[..at].iter().rposition(|(key, _)| *key == entries[at].0) {
+                entries[earlier].1 = entries.remove(at).1;
+            }
+        }
+        Object::from_distinct(entries)
     }
 }
 

@@ -29,13 +29,28 @@ impl Value {
     }
 
     fn print(&self, format: impl JsonFormat) -> String {
-        let mut bytes = Vec::with_capacity(self.size());
-        let mut writer = JsonWriter::with_format(&mut bytes, format);
-        // Writing fails only when memory runs out.
-        let written = write(self, &mut writer);
-        writer.finish();
-        written.ok().and_then(|()| String::from_utf8(bytes).ok()).unwrap_or_default()
+        print(self.size(), format, |writer| write(self, writer))
     }
+}
+
+/// A compact JSON array. Each item is dropped once it is written, so they are never all in memory.
+pub fn array_to_json(items: impl IntoIterator<Item = Value>) -> String {
+    print(0, CompactFormat, |writer| {
+        writer.start_array()?;
+        items.into_iter().try_for_each(|item| write(&item, writer))?;
+        writer.end_array()
+    })
+}
+
+fn print<F: JsonFormat>(size: usize, format: F, fill: impl FnOnce(&mut JsonWriter<'_, F>) -> Written) -> String {
+    // With less than this to spare, the writer reallocates.
+    const ROOM: usize = 64;
+    let mut bytes = Vec::with_capacity(size.saturating_add(ROOM));
+    let mut writer = JsonWriter::with_format(&mut bytes, format);
+    // Writing fails only when memory runs out.
+    let written = fill(&mut writer);
+    writer.finish();
+    written.ok().and_then(|()| String::from_utf8(bytes).ok()).unwrap_or_default()
 }
 
 type Written = Result<(), TryReserveError>;

@@ -1,7 +1,7 @@
 //! Reading, writing and measuring values.
 #![cfg(test)]
 
-use asl_value::{MAX_DEPTH, Value};
+use asl_value::{MAX_DEPTH, Object, Value, array_to_json};
 use fastrand::Rng;
 
 fn parse(text: &str) -> Value {
@@ -57,6 +57,25 @@ fn any_value_round_trips_and_knows_its_size() {
         assert_eq!(text.len(), value.size(), "{text}");
         assert_eq!(parse(&value.to_pretty_json()).to_json(), text);
         assert_eq!(serde_json::from_str::<serde_json::Value>(&text).unwrap().to_string(), text);
+    }
+}
+
+#[test]
+fn repeated_keys_are_merged_as_in_an_ordered_map() {
+    for seed in 0..300 {
+        let mut rng = Rng::with_seed(seed);
+        let entries: Vec<_> = (0..rng.u32(..40)).map(|at| (rng.char('a'..='h').to_string(), at)).collect();
+        let object: Object = entries.iter().map(|(key, at)| (key.as_str().into(), (*at).into())).collect();
+        assert_eq!(Value::from(object).to_json(), serde_json::Value::from_iter(entries).to_string());
+    }
+}
+
+#[test]
+fn an_array_written_an_item_at_a_time_is_the_same_text() {
+    for seed in 0..50 {
+        let mut rng = Rng::with_seed(seed);
+        let items: Vec<_> = (0..seed % 5).map(|_| random_value(&mut rng, 2)).collect();
+        assert_eq!(array_to_json(items.clone()), Value::from(items).to_json());
     }
 }
 

@@ -2,7 +2,7 @@
 
 use asl_engine::{ExecutionId, VisitId};
 use asl_playground::{Run, RunStatus, Workspace, import, report};
-use asl_value::{Value, object};
+use asl_value::{Value, array_to_json, object};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -91,13 +91,13 @@ impl Execution {
             .trace()
             .into_iter()
             .flat_map(|trace| (start..end).map(|at| trace.history_event(ExecutionId::MAIN, at)));
-        events.collect::<Value>().to_json()
+        array_to_json(events)
     }
 
     pub fn steps(&self, start: u32, end: u32) -> String {
         let steps =
             self.run.trace().into_iter().flat_map(|trace| (start..end).map(|at| report::step(trace, VisitId(at))));
-        steps.collect::<Value>().to_json()
+        array_to_json(steps)
     }
 }
 

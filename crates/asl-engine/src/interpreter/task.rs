@@ -130,8 +130,9 @@ impl Interpreter {
             let failure = Failure::new("States.Http.Socket", "The HTTP Task timed out after 60 seconds.", Reason::Task);
             (milliseconds(limits::HTTP_TASK_SECONDS), Err(failure.into()))
         });
-        let never = (Time::MAX, Err(Failure::timeout(Reason::Timeout).into()));
-        let (delay, ending) = timeouts.chain(socket).chain(answer).min_by_key(|(delay, _)| *delay).unwrap_or(never);
+        let never = || (Time::MAX, Err(Failure::timeout(Reason::Timeout).into()));
+        let (delay, ending) =
+            timeouts.chain(socket).chain(answer).min_by_key(|(delay, _)| *delay).unwrap_or_else(never);
         self.schedule(frame, Phase::Calling(ending), delay);
     }
 

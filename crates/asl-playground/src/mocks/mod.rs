@@ -5,10 +5,11 @@ mod form;
 mod integrations;
 mod parse;
 
-use std::{collections::HashMap, ops::RangeInclusive};
+use std::ops::RangeInclusive;
 
 use asl_query::Jsonata;
 use asl_value::{Text, Value};
+use rustc_hash::FxHashMap;
 
 pub(crate) use integrations::Integrations;
 pub use {
@@ -18,7 +19,7 @@ pub use {
 
 /// Each state's are in order, `*` first.
 #[derive(Debug, Default)]
-pub struct Mocks(HashMap<Text, Vec<(Attempts, Mock)>>);
+pub struct Mocks(FxHashMap<Text, Vec<(Attempts, Mock)>>);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Attempts {

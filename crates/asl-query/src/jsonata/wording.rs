@@ -19,6 +19,11 @@ pub(super) fn reword(code: &str, message: &str, function: Option<&str>) -> Strin
             };
             format!("Argument {position} of function {} {fault}", function())
         }
+        // The library prints a function as Rust would.
+        "T1003" => match detail.split_once("got: ") {
+            Some((start, key)) if key.parse::<asl_value::Value>().is_err() => format!("{start}got: a function"),
+            _ => detail.into(),
+        },
         "T1010" if detail.contains('$') => detail.replace("$", "\"").replace(" does not", "\" does not"),
         "T2001" | "T2002" => detail.replace("of the ", "of the \"").replace(" operator", "\" operator"),
         "D3030" => {

@@ -179,6 +179,8 @@ fn fractions_loose_numbers_and_short_arrays_are_taken_as_in_2_0_6() {
         ("[$formatBase(2.5), $formatBase(3.5, 2)]", r#"["2","100"]"#),
         ("['-1.5e+2', '007', '0x1F'].$number()", "[-150,7,31]"),
         ("$number(' 1')", r#"D3030: Unable to cast value to a number: " 1""#),
+        ("{1: 1}", "T1003: Key in object structure must evaluate to a string; got: 1"),
+        ("{$sum: 1}", "T1003: Key in object structure must evaluate to a string; got: a function"),
         ("$number('.5')", r#"D3030: Unable to cast value to a number: ".5""#),
         ("[$single([1]), $single('a')]", r#"[1,"a"]"#),
         ("$reduce($d.none, function($a, $b) { $a + $b })", "undefined"),
