@@ -73,7 +73,8 @@ const files: string[] = readdirSync("dist", { recursive: true, withFileTypes: tr
   .map((file) => join(file.parentPath, file.name));
 const kilobytes = (pattern: RegExp): number =>
   Math.round(files.filter((file) => pattern.test(basename(file))).reduce((sum, file) => sum + gzipSync(readFileSync(file), { level: 9 }).length, 0) / 1000);
-console.log(`gzip: ${kilobytes(/^(index|main|start-page|glue)\./)} kB until the first visit's editor works`);
+console.log(`gzip: ${kilobytes(/^(index|main|start-page|glue)\./)} kB until the editor works`);
+console.log(`gzip: ${kilobytes(/^(index|main|start-page|glue|catalogue)\./)} kB until a lesson's editor works`);
 console.log(`gzip: ${kilobytes(/^(index|main|start-page|glue|page|page_bg|icon)\./)} kB until the whole page is drawn`);
 console.log(`gzip: ${kilobytes(/./)} kB in all`);
 

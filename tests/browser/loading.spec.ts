@@ -67,6 +67,16 @@ for (const address of ["#lesson=retry", "#lesson=retry/jsonata", "#example=order
   });
 }
 
+test("a lesson does not take the focus from someone who is typing", async ({ app, page }) => {
+  const release = await stall(page, "#lesson=retry");
+  await app.paste("Definition", YAML);
+  release();
+  await expect(app.graph.getByRole("button", { name: "A", exact: true })).toBeAttached();
+  await expect(page.getByRole("complementary", { name: "Guide" })).toBeVisible();
+  await page.keyboard.type("té");
+  await expect(app.box("Definition")).toContainText("Result: été");
+});
+
 test("a link that the page refuses leaves no cover, even over an empty editor", async ({ app, page }) => {
   await app.open();
   await app.box("Definition").fill("");

@@ -25,15 +25,17 @@ function parsedLater(isYaml: boolean): Extension {
   return [yaml.of(isYaml), starter];
 }
 
-/** The top is parsed in one task and coloured in the next, unless the editor has moved on by then. */
+/** The top is parsed in one task and coloured in the next. */
 async function startParsing(view: EditorView): Promise<void> {
-  const start = (): Transaction => view.state.update({ effects: chosen.reconfigure(parsed(view.state.facet(yaml))) });
+  let start: Transaction;
   await nextTask();
-  const prepared: Transaction = start();
-  // A transaction does its work when its state is first read.
-  void prepared.state;
-  await nextTask();
-  view.dispatch(prepared.startState === view.state ? prepared : start());
+  do {
+    start = view.state.update({ effects: chosen.reconfigure(parsed(view.state.facet(yaml))) });
+    // A transaction does its work when its state is first read.
+    void start.state;
+    await nextTask();
+  } while (start.startState !== view.state);
+  view.dispatch(start);
 }
 
 export function switchNotation(state: EditorState, isYaml: boolean): StateEffect<unknown>[] {

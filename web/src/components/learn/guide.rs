@@ -59,10 +59,11 @@ pub fn Guide() -> AnyView {
     view! { <For each=move || subject.get() key=Subject::clone children=pane /> }.into_any()
 }
 
-/// The title of the guide. It takes the focus, so that a keyboard or a screen reader starts there.
+/// The guide's title. Unless someone is typing it takes the focus, so that a keyboard or a screen reader starts there.
 pub fn title(text: impl IntoView + 'static) -> AnyView {
     let heading = NodeRef::<leptos::html::H2>::new();
-    heading.on_load(|heading| request_animation_frame(move || _ = heading.focus()));
+    let is_typing = || document().active_element().is_some_and(|active| active.class_list().contains("cm-content"));
+    heading.on_load(move |heading| request_animation_frame(move || _ = (!is_typing()).then(|| heading.focus())));
     view! { <h2 class="title" tabindex="-1" node_ref=heading>{text.into_any()}</h2> }.into_any()
 }
 
