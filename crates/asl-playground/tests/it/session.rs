@@ -259,3 +259,15 @@ fn answers_are_read_back_whole_though_stored_types_leave_out_their_defaults() {
     let opened = ask(Receive { text: workspace.to_json(), current: Workspace::default() }).unwrap();
     assert_eq!(opened.choices[0].workspace, workspace);
 }
+
+#[test]
+fn a_session_that_has_no_workspace_yet_answers_with_nothing() {
+    use asl_playground::protocol::{Complete, Convert, Describe, FindState, Marks, Rename, Usage};
+    let mut session = Session::default();
+    assert!(session.marks(Marks).expressions.is_empty());
+    assert!(session.describe(Describe(0)).is_none() && session.find_state(FindState(0)).is_none());
+    assert!(session.seek(Seek::Offset(0)).is_none() && session.usage(Usage).is_none());
+    assert!(session.rename(Rename { offset: 0, name: "A".into() }).is_err() && session.convert(Convert(None)).is_err());
+    // An empty editor is offered a machine to start from.
+    assert!(!session.complete(Complete { offset: 0, is_asked: true }).is_empty());
+}
