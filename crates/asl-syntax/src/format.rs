@@ -13,9 +13,18 @@ pub fn format(text: &str) -> String {
     if document.is_broken || document.notation == Notation::Yaml || !document.root.is_object() {
         return text.into();
     }
-    let Span { start, end } = document.root.span;
+    // Where a quote or a bracket is amiss, the reader goes by the lines, and new ones can change what it finds.
+    let reads_the_same = |formatted: &String| {
+        document.diagnostics.is_empty()
+            || read(formatted).root.to_value().to_json() == document.root.to_value().to_json()
+    };
+    indent(text, document.root.span).filter(reads_the_same).unwrap_or_else(|| text.into())
+}
+
+fn indent(text: &str, root: Span) -> Option<String> {
+    let Span { start, end } = root;
     let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    let mut lexer = Lexer::new(text, document.root.span, false);
+    let mut lexer = Lexer::new(text, root, false);
     let mut formatted = String::from(text[..start].trim_start());
     let (mut depth, mut previous) = (0usize, Kind::End);
     loop {
@@ -23,7 +32,7 @@ pub fn format(text: &str) -> String {
         let is_closer = matches!(token.kind, Kind::Mark(b'}' | b']'));
         depth = depth.saturating_sub(is_closer.into());
         let breaks = match (&previous, &token.kind) {
-            (_, Kind::End) => return formatted + text[end..].trim_end() + newline,
+            (_, Kind::End) => return Some(formatted + text[end..].trim_end() + newline),
             (Kind::End, _) => false,
             (Kind::Comment, _) => true,
             (_, Kind::Comment) => token.starts_line,
@@ -38,7 +47,7 @@ pub fn format(text: &str) -> String {
         }
         formatted.push_str(&text[token.span.range()]);
         if formatted.len() > MAX_LENGTH {
-            return text.into();
+            return None;
         }
         depth += usize::from(matches!(token.kind, Kind::Mark(b'{' | b'[')));
         previous = token.kind;

@@ -66,3 +66,10 @@ fn a_snippet_keeps_the_address_inside_its_attribute() {
         "{snippet}"
     );
 }
+
+#[test]
+fn a_wait_comes_back_to_its_last_digit() {
+    let actions = vec![asl_playground::Action::Wait { seconds: 1.1241493216488792e-7 }];
+    let workspace = Workspace { actions, ..Workspace::default() };
+    assert_eq!(decode(&encode(&workspace).unwrap()), Ok(workspace));
+}

@@ -51,7 +51,7 @@ fn formatting_changes_no_token() {
         }
     "#]]
     .assert_eq(&format(r#"{"a":1.50,"b":[],"c":[{"\u00e9":${X}},2e3], /* note */ "d":{ }}"#));
-    for unchanged in ["a:   1", r#"{"a": [1, "#] {
+    for unchanged in ["a:   1", r#"{"a": [1, "#, r#"{"”:""}"#] {
         assert_eq!(format(unchanged), unchanged);
     }
 }
