@@ -64,16 +64,16 @@ impl Default for Object {
 /// A repeated key keeps its first place and its last value.
 impl FromIterator<(Text, Value)> for Object {
     fn from_iter<I: IntoIterator<Item = (Text, Value)>>(entries: I) -> Object {
-        let mut entries: Vec<(Text, Value)> = entries.into_iter().collect();
-        if entries.len() > FEW_KEYS {
-            return Object::from_distinct(entries.into_iter().collect::<IndexMap<_, _>>());
+        let object = Object::from_distinct(entries);
+        if object.len() > FEW_KEYS {
+            return Object::from_distinct(object.iter().cloned().collect::<IndexMap<_, _>>());
         }
-        for at in (1..entries.len()).rev() {
-            if let Some(earlier) = entries[..at].iter().rposition(|(key, _)| *key == entries[at].0) {
-                entries[earlier].1 = entries.remove(at).1;
-            }
+        let is_first = |&(at, (key, _)): &(usize, &(Text, Value))| object.iter().take(at).all(|(seen, _)| seen != key);
+        if object.iter().enumerate().all(|entry| is_first(&entry)) {
+            return object;
         }
-        Object::from_distinct(entries)
+        let firsts = object.iter().enumerate().filter(is_first);
+        Object::from_distinct(firsts.filter_map(|(_, (key, _))| object.iter().rfind(|(last, _)| last == key).cloned()))
     }
 }
 
