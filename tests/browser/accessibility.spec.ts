@@ -63,7 +63,8 @@ for (const colorScheme of ["light", "dark"] as const) {
 
     test("of what the editor shows", async ({ app, page }) => {
       await app.open();
-      await app.box("Definition").getByText("$.total").click();
+      // The tints come with the states' badges, which move the lines.
+      await app.box("Definition").locator(".expression", { hasText: "$.total" }).click();
       for (const [key, popup] of [["Control+Space", ".cm-tooltip-autocomplete"], ["ControlOrMeta+i", ".description"], ["F2", ".rename"]] as const) {
         await page.keyboard.press(key);
         await expect(page.locator(popup)).toBeVisible();

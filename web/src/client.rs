@@ -49,8 +49,10 @@ struct Job {
     slot: Option<String>,
     revision: u64,
     request: Request,
-    deliver: Box<dyn FnOnce(&[u8])>,
+    deliver: Delivery,
 }
+
+type Delivery = Box<dyn FnOnce(&[u8])>;
 
 impl Job {
     fn opens(&self) -> bool {
