@@ -63,7 +63,7 @@ for (const colorScheme of ["light", "dark"] as const) {
 
     test("of what the editor shows", async ({ app, page }) => {
       await app.open();
-      // The tints come with the states' badges, which move the lines.
+      // Until the path is tinted, a wider element holds its text, and the middle of that can be elsewhere.
       await app.box("Definition").locator(".expression", { hasText: "$.total" }).click();
       for (const [key, popup] of [["Control+Space", ".cm-tooltip-autocomplete"], ["ControlOrMeta+i", ".description"], ["F2", ".rename"]] as const) {
         await page.keyboard.press(key);
