@@ -87,3 +87,14 @@ test("a link that the page refuses leaves no cover, even over an empty editor", 
   await expect(page.locator(".loading")).toHaveCount(0);
   await expect(page.getByRole("alert")).toContainText("This link is damaged");
 });
+
+test("lessons that arrived damaged are fetched again at the next try", async ({ app, page }) => {
+  await page.route("**/catalogue.json", (route) => route.fulfill({ body: "<p>Sign in to this network</p>" }), { times: 1 });
+  const fetched = page.waitForResponse("**/catalogue.json");
+  const release = await stall(page, "#lesson=retry");
+  await fetched;
+  release();
+  await expect(page.getByRole("alert")).toContainText("The lessons did not load");
+  await app.click("Examples");
+  await expect(page.getByRole("dialog")).toContainText("Order saga");
+});

@@ -1,12 +1,19 @@
-// The lessons' one file, fetched once for both the draft and the page.
+// The lessons' one file. The page takes over the draft's download, once, so that trying again really fetches again.
 
-let fetched: Promise<string> | undefined;
+let early: Promise<string> | undefined;
+
+export function peekAtCatalogue(): Promise<string> {
+  return (early = download());
+}
 
 export function fetchCatalogue(): Promise<string> {
-  fetched ??= fetch(new URL("catalogue.json", import.meta.url)).then((response: Response): Promise<string> => {
-    if (!response.ok) throw new Error(response.statusText);
-    return response.text();
-  });
-  fetched.catch((): undefined => (fetched = undefined));
-  return fetched;
+  const text: Promise<string> = early?.catch(download) ?? download();
+  early = undefined;
+  return text;
+}
+
+async function download(): Promise<string> {
+  const response: Response = await fetch(new URL("catalogue.json", import.meta.url));
+  if (!response.ok) throw new Error(response.statusText);
+  return response.text();
 }

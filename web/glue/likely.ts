@@ -2,7 +2,7 @@
 // wrong with it, so anything unusual here just throws.
 
 import example from "../example/definition.json" with { type: "text" };
-import { fetchCatalogue } from "./catalogue";
+import { peekAtCatalogue } from "./catalogue";
 
 /** The browser inflates with no limit, and this many characters cannot come to more than the page itself allows. */
 const MAX_LINK = 20_000;
@@ -23,7 +23,7 @@ export async function likelyDefinition(): Promise<unknown> {
   if (!noun) return example;
   if (noun === "v1") return name.length > MAX_LINK ? undefined : (await inflate(name).json()).definition;
 
-  const entries: Entry[] = JSON.parse(await fetchCatalogue())[`${noun}s`];
+  const entries: Entry[] = JSON.parse(await peekAtCatalogue())[`${noun}s`];
   const versions = entries.find(({ id }) => id === name)?.versions ?? [];
   const version = versions.find(({ language }) => language?.toLowerCase() === variant) ?? versions[0];
   const place: string = version?.language ? `${name}/${version.language.toLowerCase()}` : name;

@@ -40,7 +40,7 @@ pub fn Sources(size: Size) -> impl IntoView {
     view! {
         <div class="sources" style=size.style()>
             <div class="pane definition">
-                // It comes last, so that the cover over the loading page can go when its editor is there.
+                // It comes after the other panes, so that the cover over the loading page can go when its editor is there.
                 <InTurn><Definitions /></InTurn>
             </div>
             <Splitter label="Resize the panels" side=Side::Below size=panels />
